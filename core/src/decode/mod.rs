@@ -1,0 +1,1 @@
+//! Scores to trees. Decoders see scores, never a network.

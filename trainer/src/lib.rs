@@ -1,0 +1,10 @@
+//! Sprig on a host: trains, quantizes, evaluates and runs models.
+
+#[doc(hidden)]
+pub mod cli;
+#[doc(hidden)]
+pub mod files;
+#[doc(hidden)]
+pub mod nn;
+#[doc(hidden)]
+pub mod train;

@@ -1,0 +1,1 @@
+//! Training: one driver, and a learner for each scorer.

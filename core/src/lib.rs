@@ -15,6 +15,8 @@ pub mod decode;
 #[doc(hidden)]
 pub mod hook;
 #[doc(hidden)]
+pub mod scorer;
+#[doc(hidden)]
 pub mod text;
 
 pub use error::{ModelError, ParseError};

@@ -4,11 +4,15 @@
 //! `arcs[head * (words + 1) + dependent]`, and `heads[i]` is the head of word `i + 1`.
 //! Every tree has exactly one word on the root.
 
+mod factor;
 mod mask;
+mod prune;
 mod score;
 mod tables;
 
+pub use factor::Factor;
 pub use mask::ArcMask;
+pub use prune::Pruning;
 pub use score::Score;
 
 /// The longest sentence for which integer chart sums cannot overflow.

@@ -1,0 +1,4 @@
+//! Words to scores.
+
+#[cfg(feature = "window")]
+pub mod window;

@@ -1,1 +1,276 @@
 //! Reading text files, and writing files whole.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use encoding_rs::{Decoder, DecoderResult};
+
+/// The most bytes in a line of a file that is read by lines. Running text has no such limit.
+pub const LINE_LIMIT: usize = 16 << 20;
+/// The most bytes in a text file that is read whole.
+pub const WHOLE_LIMIT: usize = 64 << 20;
+/// The bytes asked of the system at a time.
+const BLOCK: usize = 64 << 10;
+
+/// Opens a file to read its bytes.
+pub fn open(path: &Path) -> Result<File> {
+    ensure!(!path.is_dir(), "{} is a folder: name a file in it", path.display());
+    File::open(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Reads a small text file, such as a preset.
+pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
+    let mut reader = TextReader::open(path)?;
+    while reader.fill()? {
+        let (name, limit) = (&reader.name, WHOLE_LIMIT >> 20);
+        ensure!(reader.text.len() <= WHOLE_LIMIT, "{name} is past the limit of {limit} MiB");
+    }
+    Ok(reader.text)
+}
+
+/// Streams text in UTF-8, or in UTF-16 with its byte-order mark. Lines end in LF, CRLF or CR.
+pub struct TextReader {
+    name: String,
+    source: Box<dyn Read + Send>,
+    block: Vec<u8>,
+    decoder: Decoder,
+    state: State,
+    /// Decoded text, of which the first `taken` bytes have been handed out.
+    text: String,
+    taken: usize,
+    /// The line ends in all the text handed out.
+    lines: usize,
+    /// Whether that text ends in CR, so that an LF after it ends no further line.
+    after_return: bool,
+}
+
+#[derive(PartialEq)]
+enum State {
+    Reading,
+    Ended,
+    /// Invalid bytes follow the decoded text. They are reported once that is used up.
+    Invalid,
+}
+
+impl TextReader {
+    /// Reads from `source`, which errors call `name`.
+    pub fn new(name: impl Into<String>, source: impl Read + Send + 'static) -> Self {
+        Self {
+            name: name.into(),
+            source: Box::new(source),
+            block: vec![0; BLOCK],
+            decoder: encoding_rs::UTF_8.new_decoder(),
+            state: State::Reading,
+            text: String::new(),
+            taken: 0,
+            lines: 0,
+            after_return: false,
+        }
+    }
+
+    /// Reads a file, or standard input for `-`.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        if path == Path::new("-") {
+            return Ok(Self::new("standard input", io::stdin()));
+        }
+        Ok(Self::new(path.display().to_string(), open(path)?))
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The line on which the pending text starts, counted from 1.
+    pub fn line(&self) -> usize {
+        self.lines + 1
+    }
+
+    /// The text that has been read and not yet taken.
+    pub fn pending(&self) -> &str {
+        &self.text[self.taken..]
+    }
+
+    /// Hands out the first `bytes` of the pending text.
+    pub fn take(&mut self, bytes: usize) -> &str {
+        let text = &self.text[self.taken..self.taken + bytes];
+        self.lines += line_ends(text, self.after_return);
+        self.after_return = text.bytes().last().map_or(self.after_return, |last| last == b'\r');
+        self.taken += bytes;
+        text
+    }
+
+    /// Waits for one more block and adds it to the pending text. False once the input has ended.
+    pub fn fill(&mut self) -> Result<bool> {
+        match self.state {
+            State::Reading => {}
+            State::Ended => return Ok(false),
+            State::Invalid => bail!(
+                "{}:{}: the bytes here are not valid {} text: save the file as UTF-8",
+                self.name,
+                self.line() + line_ends(self.pending(), self.after_return),
+                self.decoder.encoding().name()
+            ),
+        }
+        self.text.drain(..std::mem::take(&mut self.taken));
+        let count = loop {
+            match self.source.read(&mut self.block) {
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                outcome => break outcome.with_context(|| format!("cannot read {}", self.name))?,
+            }
+        };
+        let room = self.decoder.max_utf8_buffer_length_without_replacement(count);
+        self.text.reserve(room.context("a block of text is too large")?);
+        let (block, last) = (&self.block[..count], count == 0);
+        match self.decoder.decode_to_string_without_replacement(block, &mut self.text, last).0 {
+            DecoderResult::Malformed(..) => self.state = State::Invalid,
+            _ if last => self.state = State::Ended,
+            _ => {}
+        }
+        Ok(true)
+    }
+
+    /// Whether [`Self::next_line`] has a line to give without waiting for input.
+    pub fn has_line(&self) -> bool {
+        let skipped = usize::from(self.after_return && self.pending().starts_with('\n'));
+        memchr::memchr2(b'\n', b'\r', &self.pending().as_bytes()[skipped..]).is_some()
+    }
+
+    /// The next line's number, and the line without its end.
+    pub fn next_line(&mut self) -> Result<Option<(usize, &str)>> {
+        let mut searched = 0;
+        loop {
+            if self.after_return && self.pending().starts_with('\n') {
+                self.take(1);
+            }
+            let (number, pending) = (self.line(), self.pending().as_bytes());
+            let end = memchr::memchr2(b'\n', b'\r', &pending[searched..]).map(|at| searched + at);
+            searched = end.unwrap_or(pending.len());
+            ensure!(
+                searched <= LINE_LIMIT,
+                "{}:{number}: the line is past the limit of {} MiB: break it into lines",
+                self.name,
+                LINE_LIMIT >> 20
+            );
+            if end.is_some() {
+                return Ok(Some((number, &self.take(searched + 1)[..searched])));
+            }
+            if !self.fill()? {
+                return Ok((searched > 0).then(|| (number, self.take(searched))));
+            }
+        }
+    }
+}
+
+/// Counts line ends. With `after_return`, the text follows a CR that has been counted.
+pub fn line_ends(text: &str, after_return: bool) -> usize {
+    let bytes = text.as_bytes();
+    let follows_return =
+        |at: usize| at.checked_sub(1).map_or(after_return, |at| bytes[at] == b'\r');
+    memchr::memchr2_iter(b'\n', b'\r', bytes)
+        .filter(|&at| bytes[at] == b'\r' || !follows_return(at))
+        .count()
+}
+
+/// The start of `text` for a message, in quotes and with its control characters escaped.
+pub fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("{:?}…", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}
+
+/// Replaces the file at `path` in one step: a crash or a full disk leaves the old one as it was.
+pub fn write_whole(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
+    let path = path.as_ref();
+    replace(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        // A pipe or a device must be written to, not replaced.
+        return fs::write(path, bytes);
+    }
+    // A link keeps pointing where it did.
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    // Created as any file is, so that it gets the user's usual permissions.
+    let mut new = tempfile::Builder::new()
+        .prefix(".sprig-")
+        .make_in(folder, |path| File::create_new(path))?;
+    new.as_file_mut().write_all(bytes)?;
+    if let Some(old) = old {
+        new.as_file().set_permissions(old.permissions())?;
+    }
+    new.as_file().sync_all()?;
+    new.persist(&path)?;
+    // Some systems cannot sync a folder. The file is whole either way.
+    File::open(folder).and_then(|folder| folder.sync_all()).ok();
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Gives one byte at a time, so that every character and line end straddles two blocks.
+    struct Trickle(std::vec::IntoIter<u8>);
+
+    impl Read for Trickle {
+        fn read(&mut self, block: &mut [u8]) -> io::Result<usize> {
+            Ok(self.0.next().map(|byte| block[0] = byte).map_or(0, |()| 1))
+        }
+    }
+
+    fn lines(source: impl Read + Send + 'static) -> Result<Vec<String>> {
+        let mut reader = TextReader::new("file", source);
+        let mut lines = Vec::new();
+        while let Some((number, line)) = reader.next_line()? {
+            assert_eq!(number, lines.len() + 1);
+            lines.push(line.to_owned());
+        }
+        Ok(lines)
+    }
+
+    #[test]
+    fn every_way_of_saving_gives_the_same_lines() {
+        let utf16 = || "\u{feff}né\r\n\r\n猫🐈\r\n".encode_utf16();
+        for bytes in [
+            Vec::from("né\n\n猫🐈\n"),
+            Vec::from("\u{feff}né\r\n\r\n猫🐈"),
+            Vec::from("né\r\r猫🐈\r"),
+            utf16().flat_map(u16::to_le_bytes).collect(),
+            utf16().flat_map(u16::to_be_bytes).collect(),
+        ] {
+            assert_eq!(lines(io::Cursor::new(bytes.clone())).unwrap(), ["né", "", "猫🐈"]);
+            assert_eq!(lines(Trickle(bytes.into_iter())).unwrap(), ["né", "", "猫🐈"]);
+        }
+    }
+
+    #[test]
+    fn invalid_bytes_and_endless_lines_are_refused_with_their_line() {
+        for bytes in [&b"a\r\nb\ncaf\xe9\nd"[..], b"a\nb\n\xe7\x8c"] {
+            let error = lines(bytes).unwrap_err().to_string();
+            assert!(error.starts_with("file:3: the bytes here are not valid UTF-8"), "{error}");
+        }
+        let error = lines(b"a\n".chain(io::repeat(b'x'))).unwrap_err().to_string();
+        assert!(error.starts_with("file:2: the line is past the limit of 16 MiB"), "{error}");
+    }
+
+    #[test]
+    fn a_written_file_is_whole_and_has_ordinary_permissions() {
+        let folder = tempfile::tempdir().unwrap();
+        let (plain, whole) = (folder.path().join("plain"), folder.path().join("whole"));
+        fs::write(&plain, "").unwrap();
+        write_whole(&whole, b"first").unwrap();
+        write_whole(&whole, b"second").unwrap();
+        assert_eq!(read_text(&whole).unwrap(), "second");
+        let permissions = |path| fs::metadata(path).unwrap().permissions();
+        assert_eq!(permissions(&whole), permissions(&plain));
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+        assert!(write_whole(folder.path().join("absent/file"), b"").is_err());
+    }
+}

@@ -8,3 +8,5 @@ pub mod files;
 pub mod nn;
 #[doc(hidden)]
 pub mod train;
+#[doc(hidden)]
+pub mod treebank;

@@ -1,0 +1,6 @@
+//! Tests across crates, in one binary so that they are linked once.
+
+#[allow(dead_code, reason = "each topic uses its own few helpers")]
+mod support;
+
+mod treebanks;

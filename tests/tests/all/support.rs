@@ -1,0 +1,118 @@
+//! What the topics share: the `trainer` program, scratch files and the user's treebanks.
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::{env, fs, process};
+
+use assert_cmd::Command;
+use tempfile::TempDir;
+
+/// The root of the checkout.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// The `trainer` program, up to date. `SPRIG_TRAINER` names another to test.
+pub fn trainer_path() -> &'static Path {
+    static PATH: LazyLock<PathBuf> =
+        LazyLock::new(|| env::var_os("SPRIG_TRAINER").map_or_else(build_trainer, PathBuf::from));
+    &PATH
+}
+
+/// Cargo builds no other package's program for a test. Asking for it together with this test gives
+/// every dependency the features that it has here, so that only `main.rs` is left to compile.
+fn build_trainer() -> PathBuf {
+    let mut cargo = process::Command::new(env!("CARGO"));
+    cargo.current_dir(root()).args([
+        "build",
+        "--quiet",
+        "--message-format=json-render-diagnostics",
+    ]);
+    cargo.args(["--workspace", "--bin=trainer", "--test=all"]);
+    cargo.args((!cfg!(debug_assertions)).then_some("--release"));
+    // Build scripts that watch these would run again.
+    for (name, _) in env::vars_os() {
+        let set_for_tests = ["CARGO_PKG_", "CARGO_MANIFEST_"];
+        if set_for_tests.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+            cargo.env_remove(name);
+        }
+    }
+    let output = cargo.stderr(process::Stdio::inherit()).output().unwrap();
+    assert!(output.status.success(), "cannot build the trainer");
+    serde_json::Deserializer::from_slice(&output.stdout)
+        .into_iter::<serde_json::Value>()
+        .map(Result::unwrap)
+        .filter(|message| message["target"]["name"] == "trainer")
+        .find_map(|message| message["executable"].as_str().map(PathBuf::from))
+        .expect("cargo names the program that it built")
+}
+
+/// The `trainer` command with these arguments.
+pub fn trainer(arguments: &[&str]) -> Command {
+    let mut command = Command::new(trainer_path());
+    command.args(arguments);
+    command
+}
+
+/// Runs `trainer`, which must succeed, and gives its standard output.
+#[track_caller]
+pub fn succeeds(arguments: &[&str], input: impl Into<Vec<u8>>) -> String {
+    let outcome = trainer(arguments).write_stdin(input).assert().success();
+    String::from_utf8(outcome.get_output().stdout.clone()).unwrap()
+}
+
+/// Runs `trainer`, which must fail without a panic, and gives its standard error.
+#[track_caller]
+pub fn fails(arguments: &[&str], input: impl Into<Vec<u8>>) -> String {
+    let outcome = trainer(arguments).write_stdin(input).assert().failure();
+    let message = String::from_utf8(outcome.get_output().stderr.clone()).unwrap();
+    assert!(!message.contains("panicked"), "{message}");
+    message
+}
+
+/// A folder that is removed when the test ends. Its paths are strings, to serve as arguments.
+pub struct Scratch(TempDir);
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> String {
+        self.0.path().join(name).to_str().unwrap().to_owned()
+    }
+
+    /// Writes a file, and gives its path.
+    pub fn file(&self, name: &str, contents: impl AsRef<[u8]>) -> String {
+        let path = self.path(name);
+        fs::write(&path, contents).unwrap();
+        path
+    }
+}
+
+/// The folder in `SPRIG_TREEBANKS`, which holds `en_ewt/` and others. Without it, says so.
+pub fn treebanks() -> Option<PathBuf> {
+    let folder = env::var_os("SPRIG_TREEBANKS").map(|folder| root().join(folder));
+    if folder.is_none() {
+        // Written past the harness, which hides what a passing test prints.
+        let test = std::thread::current().name().unwrap_or("a test").to_owned();
+        let note = format!("skipped {test}: SPRIG_TREEBANKS is not set\n");
+        std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
+    }
+    folder
+}
+
+/// A part (`train`, `dev` or `test`) of a treebank such as `en_ewt`.
+pub fn treebank(name: &str, part: &str) -> Option<String> {
+    Some(treebanks()?.join(format!("{name}/{name}-ud-{part}.conllu")).to_str()?.to_owned())
+}
+
+/// Every CoNLL-U file of every treebank.
+pub fn treebank_files() -> Vec<String> {
+    let Some(folder) = treebanks() else { return Vec::new() };
+    let entries = |folder| fs::read_dir(folder).into_iter().flatten().map(|it| it.unwrap().path());
+    let files = entries(folder).flat_map(entries).map(|path| path.to_str().unwrap().to_owned());
+    let files: Vec<String> = files.filter(|path| path.ends_with(".conllu")).collect();
+    assert!(!files.is_empty(), "SPRIG_TREEBANKS holds no NAME/FILE.conllu");
+    files
+}

@@ -5,6 +5,8 @@ pub mod cli;
 #[doc(hidden)]
 pub mod files;
 #[doc(hidden)]
+pub mod loss;
+#[doc(hidden)]
 pub mod nn;
 #[doc(hidden)]
 pub mod train;

@@ -4,16 +4,105 @@
 //! `arcs[head * (words + 1) + dependent]`, and `heads[i]` is the head of word `i + 1`.
 //! Every tree has exactly one word on the root.
 
+pub mod eisner;
 mod factor;
+#[cfg(test)]
+pub(crate) mod listing;
 mod mask;
 mod prune;
 mod score;
+pub mod semiring;
+pub mod spanning;
 mod tables;
+#[cfg(test)]
+mod tests;
 
 pub use factor::Factor;
 pub use mask::ArcMask;
 pub use prune::Pruning;
 pub use score::Score;
 
+use crate::ParseError;
+use crate::arena::{self, Arena};
+use crate::hook::Hook;
+
 /// The longest sentence for which integer chart sums cannot overflow.
 pub const MAX_WORDS: usize = 1024;
+
+/// The search for the best tree under first-order scores.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Decoder {
+    /// Eisner's algorithm: no arcs cross. Cubic time.
+    #[default]
+    Eisner,
+    /// Chu-Liu-Edmonds: arcs may cross. Quadratic time.
+    Spanning,
+}
+
+impl Decoder {
+    /// The name that settings use.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Eisner => "eisner",
+            Self::Spanning => "spanning",
+        }
+    }
+
+    /// The bytes that [`best`](Self::best) takes from its arena.
+    pub const fn scratch_bytes<S: Score>(self, words: usize) -> usize {
+        match self {
+            Self::Eisner => eisner::best_bytes::<S>(words),
+            Self::Spanning => spanning::best_bytes(words),
+        }
+    }
+
+    /// Writes the best allowed tree to `heads[..words]`, and returns its score. Overwrites `arcs`.
+    ///
+    /// An arc whose score is `FORBIDDEN`, or not a number, counts as masked.
+    pub fn best<S: Score>(
+        self,
+        arcs: &mut [S],
+        words: usize,
+        mask: Option<&ArcMask>,
+        arena: Arena,
+        heads: &mut [u16],
+        hook: &mut Hook,
+    ) -> Result<S, ParseError> {
+        match self {
+            Self::Eisner => eisner::best(arcs, words, mask, arena, heads, hook),
+            Self::Spanning => spanning::best(arcs, words, mask, arena, heads, hook),
+        }
+    }
+}
+
+/// Bounds the scores and forbids the masked arcs. Returns exactly the sentence's square.
+fn admit<'a, S: Score>(
+    arcs: &'a mut [S],
+    words: usize,
+    mask: Option<&ArcMask>,
+    hook: &mut Hook,
+) -> Result<&'a mut [S], ParseError> {
+    if words > MAX_WORDS {
+        return Err(ParseError::TooLong { words, bound: MAX_WORDS });
+    }
+    let arcs = prefix(arcs, (words + 1) * (words + 1))?;
+    for (head, row) in arcs.chunks_mut(words + 1).enumerate() {
+        if head % 16 == 0 {
+            hook.poll()?;
+        }
+        row.iter_mut().for_each(|score| *score = score.bounded());
+        if let Some(mask) = mask {
+            let masked = row.iter_mut().enumerate().filter(|(word, _)| !mask.allows(head, *word));
+            masked.for_each(|(_, score)| *score = S::FORBIDDEN);
+        }
+        row[0] = S::FORBIDDEN;
+        row[head] = S::FORBIDDEN;
+    }
+    Ok(arcs)
+}
+
+fn prefix<T>(values: &mut [T], count: usize) -> Result<&mut [T], ParseError> {
+    let (needed, found) = (arena::bytes::<T>(count), size_of_val(values));
+    values.get_mut(..count).ok_or(ParseError::WorkspaceTooSmall { needed, found })
+}

@@ -19,6 +19,8 @@ pub trait Score: Pod + PartialOrd + Debug {
     const FORBIDDEN: Self;
     /// The score of nothing, and also no mass.
     const ZERO: Self;
+    /// The mass of what every tree holds.
+    const CERTAIN: Self;
 
     /// Whether this is `FORBIDDEN`, a loose sum that holds it, or not a number.
     fn is_forbidden(self) -> bool;
@@ -76,6 +78,7 @@ pub trait Score: Pod + PartialOrd + Debug {
 impl Score for i32 {
     const FORBIDDEN: Self = -(1 << 29);
     const ZERO: Self = 0;
+    const CERTAIN: Self = 1 << tables::PROBABILITY_BITS;
 
     #[inline]
     fn is_forbidden(self) -> bool {
@@ -133,6 +136,7 @@ macro_rules! float_score {
         impl Score for $float {
             const FORBIDDEN: Self = Self::NEG_INFINITY;
             const ZERO: Self = 0.0;
+            const CERTAIN: Self = 1.0;
 
             #[inline]
             fn is_forbidden(self) -> bool {

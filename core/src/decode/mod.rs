@@ -6,6 +6,7 @@
 
 pub mod eisner;
 mod factor;
+mod forest;
 #[cfg(test)]
 pub(crate) mod listing;
 mod mask;
@@ -18,8 +19,9 @@ mod tables;
 mod tests;
 
 pub use factor::Factor;
+pub use forest::Forest;
 pub use mask::ArcMask;
-pub use prune::Pruning;
+pub use prune::{Pruning, prune, prune_bytes};
 pub use score::Score;
 
 use crate::ParseError;

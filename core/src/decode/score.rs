@@ -22,6 +22,9 @@ pub trait Score: Pod + PartialOrd + Debug {
     /// The mass of what every tree holds.
     const CERTAIN: Self;
 
+    /// The score of so many 256ths of a nat.
+    fn from_q8(score: i32) -> Self;
+
     /// Whether this is `FORBIDDEN`, a loose sum that holds it, or not a number.
     fn is_forbidden(self) -> bool;
 
@@ -78,6 +81,11 @@ pub trait Score: Pod + PartialOrd + Debug {
 impl Score for i32 {
     const FORBIDDEN: Self = -(1 << 29);
     const ZERO: Self = 0;
+
+    #[inline]
+    fn from_q8(score: i32) -> Self {
+        score
+    }
     const CERTAIN: Self = 1 << tables::PROBABILITY_BITS;
 
     #[inline]
@@ -136,6 +144,11 @@ macro_rules! float_score {
         impl Score for $float {
             const FORBIDDEN: Self = Self::NEG_INFINITY;
             const ZERO: Self = 0.0;
+
+            #[inline]
+            fn from_q8(score: i32) -> Self {
+                score as Self / 256.0
+            }
             const CERTAIN: Self = 1.0;
 
             #[inline]

@@ -1,9 +1,23 @@
 //! Text to tokens.
+//!
+//! Rules split the text into atoms. At each boundary between two atoms, a learned classifier
+//! decides whether they join into one token and, if not, whether the sentence ends. A learned
+//! table then splits multiword tokens. `docs/tokenizer.md` has the method and the byte format.
 
+mod address;
+mod atom;
+pub mod boundary;
 mod characters;
 mod fold;
+pub mod multiword;
+pub mod section;
+mod span;
 #[rustfmt::skip]
 mod tables;
+mod tokenizer;
 
+pub use atom::{Kind, Spelling};
 pub use characters::{Class, class, lower};
 pub use fold::{Folded, folded};
+pub use span::{Span, token_range};
+pub use tokenizer::{Mode, Overflow, Tokenizer, is_settled};

@@ -60,7 +60,7 @@ impl fmt::Display for ModelError {
                 write!(f, "the model's {section} is invalid ({cause}): export it again")
             }
             Self::UnknownSection { kind } => {
-                write!(f, "the model requires the unknown section {kind:?}: upgrade Sprig")
+                write!(f, "the model requires the unknown section `{kind}`: upgrade Sprig")
             }
             Self::MissingFeature { feature } => {
                 write!(f, "the model needs the `{feature}` feature of sprig-core: turn it on")

@@ -7,7 +7,11 @@ pub mod files;
 #[doc(hidden)]
 pub mod loss;
 #[doc(hidden)]
+pub mod models;
+#[doc(hidden)]
 pub mod nn;
+#[doc(hidden)]
+pub mod pack;
 #[doc(hidden)]
 pub mod train;
 #[doc(hidden)]

@@ -1,0 +1,150 @@
+//! The int8 matrix product, once for each instruction set.
+//!
+//! The portable kernel defines the result, and every other gives the same bits.
+
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod portable;
+#[cfg(test)]
+mod tests;
+
+/// The outputs in a tile of weights.
+pub const TILE: usize = 16;
+/// The inputs that lie side by side for one output.
+pub const GROUP: usize = 4;
+/// A multiplier has this many fraction bits.
+pub const MULTIPLIER_BITS: u32 = 12;
+
+/// An int8 matrix as a model stores it, zero-padded to whole tiles and groups.
+#[derive(Clone, Copy)]
+pub struct Matrix<'a> {
+    /// `[tile][group][output][input]`
+    weights: &'a [[[i8; GROUP]; TILE]],
+    /// `[tile][output]`: a little-endian i16 multiplier, then an i16 bias.
+    scales: &'a [[[u8; 4]; TILE]],
+    outputs: usize,
+    /// At least one. `weights` holds this many for each tile of `scales`.
+    groups: usize,
+}
+
+impl<'a> Matrix<'a> {
+    /// The bytes of the weights and the scales that follow them.
+    pub fn bytes(outputs: usize, inputs: usize) -> Option<usize> {
+        outputs.div_ceil(TILE).checked_mul(inputs.div_ceil(GROUP) + 1)?.checked_mul(TILE * GROUP)
+    }
+
+    /// Views `data`, if it has the length that the shape asks for.
+    pub fn new(data: &'a [u8], outputs: usize, inputs: usize) -> Option<Self> {
+        if outputs == 0 || inputs == 0 || Self::bytes(outputs, inputs)? != data.len() {
+            return None;
+        }
+        let groups = inputs.div_ceil(GROUP);
+        let (blocks, _) = data.as_chunks::<4>().0.as_chunks::<TILE>();
+        let (weights, scales) = blocks.split_at_checked(outputs.div_ceil(TILE) * groups)?;
+        Some(Self { weights: bytemuck::cast_slice(weights), scales, outputs, groups })
+    }
+
+    /// Each tile's first output, weights and scales.
+    #[inline(always)]
+    fn tiles(&self) -> impl Iterator<Item = Tile<'a>> {
+        let (mut weights, groups) = (self.weights, self.groups);
+        self.scales.iter().enumerate().map_while(move |(index, scales)| {
+            Some(Tile { first: index * TILE, weights: weights.split_off(..groups)?, scales })
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Tile<'a> {
+    first: usize,
+    weights: &'a [[[i8; GROUP]; TILE]],
+    scales: &'a [[u8; 4]; TILE],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Set {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512Vnni,
+}
+
+/// An instruction set that this processor has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kernel(Set);
+
+impl Kernel {
+    pub const PORTABLE: Self = Self(Set::Portable);
+
+    /// Every kernel that runs here, the fastest last.
+    pub fn available() -> impl Iterator<Item = Self> {
+        [
+            (Set::Portable, true),
+            #[cfg(target_arch = "x86_64")]
+            (Set::Avx2, avx2::detect()),
+            #[cfg(target_arch = "x86_64")]
+            (Set::Avx512Vnni, avx512::detect()),
+        ]
+        .into_iter()
+        .filter_map(|(set, present)| present.then_some(Self(set)))
+    }
+
+    /// The fastest kernel that runs here.
+    pub fn fastest() -> Self {
+        Self::available().last().unwrap_or(Self::PORTABLE)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            Set::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx2 => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx512Vnni => "avx512-vnni",
+        }
+    }
+
+    /// The multiply-accumulates that fit between two polls of the hook.
+    pub fn work_per_poll(self) -> usize {
+        match self.0 {
+            Set::Portable => 20_000,
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx2 | Set::Avx512Vnni => 1_000_000,
+        }
+    }
+
+    /// Multiplies each row of `input`, padded to whole groups, into a row of `output`.
+    ///
+    /// Inputs lie in ±127. Rows that either side lacks are left out.
+    pub fn multiply(self, matrix: &Matrix, input: &[i8], output: &mut [i16]) {
+        let (input, _) = input.as_chunks::<GROUP>();
+        match self.0 {
+            Set::Portable => portable::multiply(matrix, input, output),
+            // SAFETY: only `available` makes this kernel, after it has found the instructions.
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx2 => unsafe { avx2::multiply(matrix, input, output) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx512Vnni => unsafe { avx512::multiply(matrix, input, output) },
+        }
+    }
+
+    /// Runs a safe loop compiled for this instruction set. Mark the closure `#[inline(always)]`.
+    #[inline(always)]
+    pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        match self.0 {
+            // SAFETY: only `available` makes this kernel, after it has found the instructions.
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx2 => unsafe { avx2::run(work) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx512Vnni => unsafe { avx512::run(work) },
+            _ => work(),
+        }
+    }
+}

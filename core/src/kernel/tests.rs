@@ -1,0 +1,49 @@
+use std::{println, vec, vec::Vec};
+
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use super::{GROUP, Kernel, Matrix};
+
+#[test]
+fn the_portable_kernel_scales_adds_the_bias_and_saturates() {
+    let mut data = vec![0; Matrix::bytes(2, 3).unwrap()];
+    data[..8].copy_from_slice(&[1, 2, -3i8 as u8, 0, 127, 127, 127, 0]);
+    data[64..72].copy_from_slice(bytemuck::bytes_of(&[2048i16, 7, 16384, 0].map(i16::to_le)));
+    let mut output = [0; 2];
+    Kernel::PORTABLE.multiply(&Matrix::new(&data, 2, 3).unwrap(), &[10, 20, 50, 99], &mut output);
+    assert_eq!(output, [-100 / 2 + 7, i16::MAX]);
+}
+
+#[test]
+fn every_kernel_gives_the_portable_bits() {
+    println!("kernels run: {:?}", Kernel::available().map(Kernel::name).collect::<Vec<_>>());
+    let mut random = Pcg64Mcg::seed_from_u64(1);
+    for case in 0..300 {
+        let (outputs, inputs) = (random.random_range(1..70), random.random_range(1..300usize));
+        let rows = random.random_range(0..20);
+        let extreme = case % 3 == 0;
+        let mut data: Vec<u8> = (0..Matrix::bytes(outputs, inputs).unwrap())
+            .map(|_| if extreme { random.random_range(127..=129) } else { random.random() })
+            .collect();
+        if case % 2 == 0 {
+            // Small multipliers keep the results from saturating.
+            let scales = data.len() - outputs.div_ceil(16) * 64;
+            data[scales..].chunks_mut(4).for_each(|scale| scale[1] = 0);
+        }
+        let input: Vec<i8> = (0..rows * inputs.next_multiple_of(GROUP))
+            .map(|_| random.random_range(-127..=127i8))
+            .map(|value| if extreme { value.signum() * 127 } else { value })
+            .collect();
+        let matrix = Matrix::new(&data, outputs, inputs).unwrap();
+        let mut results = Kernel::available().map(|kernel| {
+            let mut output = vec![0; rows * outputs];
+            kernel.multiply(&matrix, &input, &mut output);
+            (kernel.name(), output)
+        });
+        let (_, portable) = results.next().unwrap();
+        for (name, output) in results {
+            assert_eq!(output, portable, "{name}, {rows} rows of {inputs} by {outputs}");
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! The layers in fixed point. No step needs a 64-bit product, and only the norm divides, per row.
+
+use core::iter::zip;
+
+use super::tables::{self, SIGMOID_BITS};
+use super::{Arithmetic, Layer};
+use crate::ParseError;
+use crate::hook::Hook;
+use crate::kernel::{Kernel, Matrix};
+
+/// The fraction bits of a [`Kind::Gains`](super::Kind::Gains).
+pub const GAIN_BITS: u32 = 11;
+/// The fraction bits of the multiplier that takes Q8 to a linear layer's input.
+pub const NARROW_BITS: u32 = 15;
+/// The fraction bits of the multiplier that takes an embedding's int8 values to Q8.
+pub const EMBEDDING_BITS: u32 = 16;
+
+/// Integer arithmetic, on a kernel.
+#[derive(Clone, Copy, Debug)]
+pub struct Fixed(pub Kernel);
+
+#[inline(always)]
+fn saturate(value: i32) -> i16 {
+    value.clamp(i16::MIN.into(), i16::MAX.into()) as i16
+}
+
+/// Drops `bits` fraction bits, to the nearest.
+#[inline(always)]
+fn round(value: i32, bits: u32) -> i32 {
+    value.wrapping_add(1 << (bits - 1)) >> bits
+}
+
+#[inline(always)]
+fn times(left: i16, right: i16) -> i32 {
+    i32::from(left) * i32::from(right)
+}
+
+/// `1 / √(mean square + ε)` in Q16, from a row's Q8 sum of squares.
+fn inverse_root_mean_square(squares: u32, width: u32) -> i32 {
+    // ε is 1 in Q8. Both roots are taken at 16 bits of precision.
+    let total = squares.saturating_add(width).max(1);
+    let shift = total.leading_zeros() / 2;
+    let root = (total << (2 * shift)).isqrt().max(1);
+    (((((width << 22).isqrt() << 16) / root) << shift) >> 7) as i32
+}
+
+impl Arithmetic for Fixed {
+    type Narrow = i8;
+    type Wide = i16;
+    type Score = i32;
+
+    fn embed(self, embedding: &Layer, row: usize, sum: &mut [i16]) {
+        let scales = embedding.data.get(embedding.rows * embedding.columns..).unwrap_or_default();
+        let scale = scales.get(row).map_or(0, |&scale| u32::from(scale));
+        let scale = scale.wrapping_mul(embedding.parameter) as i32;
+        self.0.run(
+            #[inline(always)]
+            || {
+                for (sum, &[value]) in zip(sum, embedding.row(row)) {
+                    let value = round(i32::from(value as i8).wrapping_mul(scale), EMBEDDING_BITS);
+                    *sum = sum.saturating_add(value as i16);
+                }
+            },
+        );
+    }
+
+    fn add_row(self, table: &Layer, row: usize, sum: &mut [i16]) {
+        self.0.run(
+            #[inline(always)]
+            || {
+                for (sum, &value) in zip(sum, table.row(row)) {
+                    *sum = sum.saturating_add(i16::from_le_bytes(value));
+                }
+            },
+        );
+    }
+
+    fn add(self, values: &[i16], sum: &mut [i16]) {
+        self.0.run(
+            #[inline(always)]
+            || {
+                for (sum, &value) in zip(sum, values) {
+                    *sum = sum.saturating_add(value);
+                }
+            },
+        );
+    }
+
+    fn narrow(self, linear: &Layer, values: &[i16], input: &mut [i8]) {
+        let multiplier = i32::from(linear.parameter as u16);
+        self.0.run(
+            #[inline(always)]
+            move || {
+                for (input, &value) in zip(input, values) {
+                    *input =
+                        round(i32::from(value) * multiplier, NARROW_BITS).clamp(-127, 127) as i8;
+                }
+            },
+        );
+    }
+
+    fn linear(
+        self,
+        linear: &Layer,
+        input: &[i8],
+        output: &mut [i16],
+        hook: &mut Hook,
+    ) -> Result<(), ParseError> {
+        let matrix = Matrix::new(linear.data, linear.rows, linear.columns)
+            .ok_or(ParseError::InvalidModel)?;
+        // Kernels work on pairs, fours or eights of rows.
+        let rows = 1 << (self.0.work_per_poll() / linear.data.len().max(1)).max(1).ilog2();
+        let blocks =
+            zip(input.chunks(rows * linear.stride()), output.chunks_mut(rows * linear.rows));
+        for (input, output) in blocks {
+            hook.poll()?;
+            self.0.multiply(&matrix, input, output);
+        }
+        Ok(())
+    }
+
+    fn relu(self, values: &mut [i16]) {
+        for value in values {
+            *value = (*value).max(0);
+        }
+    }
+
+    fn tanh(self, values: &mut [i16]) {
+        for value in values {
+            *value = tables::tanh(*value);
+        }
+    }
+
+    fn normalize(self, row: &[i16], output: &mut [i16]) {
+        self.0.run(
+            #[inline(always)]
+            || {
+                let squares = row.iter().map(|&value| round(times(value, value), 8) as u32);
+                let squares = squares.fold(0, u32::wrapping_add);
+                let scale = inverse_root_mean_square(squares, row.len() as u32);
+                for (output, &value) in zip(output, row) {
+                    *output = round(i32::from(value).wrapping_mul(scale), 16) as i16;
+                }
+            },
+        );
+    }
+
+    fn convolve(self, taps: &Layer, [before, here, after]: [&[i16]; 3], output: &mut [i16]) {
+        let weigh = |(&value, &tap): (&i16, &[u8; 2])| times(value, i16::from_le_bytes(tap));
+        self.0.run(
+            #[inline(always)]
+            || {
+                let sides = zip(zip(before, taps.row(0)), zip(after, taps.row(2)));
+                for (output, ((before, after), here)) in
+                    zip(output, zip(sides, zip(here, taps.row(1))))
+                {
+                    let sum = weigh(before).wrapping_add(weigh(here)).wrapping_add(weigh(after));
+                    *output = saturate(round(sum, GAIN_BITS));
+                }
+            },
+        );
+    }
+
+    fn pool(self, gates: &[i16], state: &mut [i16], output: &mut [i16]) {
+        let Some((inputs, gates)) = gates.split_at_checked(state.len()) else { return };
+        let Some((forget, show)) = gates.split_at_checked(state.len()) else { return };
+        self.0.run(
+            #[inline(always)]
+            || {
+                let gates = zip(inputs, zip(forget, show));
+                for ((state, output), (&input, (&forget, &show))) in zip(zip(state, output), gates)
+                {
+                    let kept =
+                        (i32::from(*state) - i32::from(input)) * tables::sigmoid(forget.into());
+                    *state = (i32::from(input) + round(kept, SIGMOID_BITS)) as i16;
+                    *output = saturate(round(times(*state, show.max(0)), 8));
+                }
+            },
+        );
+    }
+
+    fn score_arcs(
+        self,
+        weights: &Layer,
+        head: &[i16],
+        dependents: &[i16],
+        distances: &Layer,
+        row: impl Fn(usize) -> usize,
+        scores: &mut [i32],
+    ) {
+        self.0.run(
+            #[inline(always)]
+            || {
+                let dependents = dependents.chunks_exact(head.len().max(1));
+                for (index, (score, dependent)) in zip(scores, dependents).enumerate() {
+                    let stored = zip(distances.row(row(index)), weights.row(0));
+                    let mut sum = 0i32;
+                    for ((&head, &dependent), (&distance, &weight)) in
+                        zip(zip(head, dependent), stored)
+                    {
+                        // Wrapping sums are what every instruction set has, and trained values
+                        // stay far from the ends.
+                        let hidden =
+                            head.wrapping_add(dependent).wrapping_add(i16::from_le_bytes(distance));
+                        sum = sum.wrapping_add(times(hidden.max(0), i16::from_le_bytes(weight)));
+                    }
+                    *score = saturate(round(sum, GAIN_BITS)).into();
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn score(value: i16) -> i32 {
+        value.into()
+    }
+}

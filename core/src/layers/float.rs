@@ -1,0 +1,173 @@
+//! The layers in float: the reference that an int8 model is compared with.
+
+use core::iter::zip;
+
+use super::{Arithmetic, Layer, NORM_EPSILON_INVERSE};
+use crate::ParseError;
+use crate::hook::Hook;
+use crate::kernel::Kernel;
+
+/// Float arithmetic. Every sum has a fixed order, so the kernel changes only the speed.
+#[derive(Clone, Copy, Debug)]
+pub struct Float(pub Kernel);
+
+#[inline(always)]
+fn values<'a>(layer: &Layer<'a>, row: usize) -> impl Iterator<Item = f32> + 'a {
+    layer.row(row).iter().map(|&bytes| f32::from_le_bytes(bytes))
+}
+
+/// Computes `LANES` outputs from `first` on, for `ROWS` rows.
+///
+/// The stored matrix has a row of weights for each input, and then the row of biases.
+#[inline(always)]
+fn product<const ROWS: usize, const LANES: usize>(
+    linear: &Layer,
+    first: usize,
+    input: &[f32],
+    output: &mut [f32],
+) {
+    let (stored, _) = linear.data.as_chunks::<4>();
+    let load = |row: usize| {
+        let mut lanes = [0.0; LANES];
+        for (lane, &bytes) in zip(&mut lanes, &stored[row * linear.rows + first..][..LANES]) {
+            *lane = f32::from_le_bytes(bytes);
+        }
+        lanes
+    };
+    let mut sums = [load(linear.columns); ROWS];
+    for column in 0..linear.columns {
+        let weights = load(column);
+        for (row, sums) in sums.iter_mut().enumerate() {
+            let input = input[row * linear.stride() + column];
+            for lane in 0..LANES {
+                sums[lane] += input * weights[lane];
+            }
+        }
+    }
+    for (row, sums) in sums.iter().enumerate() {
+        output[row * linear.rows + first..][..LANES].copy_from_slice(sums);
+    }
+}
+
+/// Computes all outputs for `ROWS` rows.
+#[inline(always)]
+fn rows<const ROWS: usize>(linear: &Layer, input: &[f32], output: &mut [f32]) {
+    const LANES: usize = 16;
+    match linear.rows.checked_sub(LANES) {
+        // The last step overlaps the one before it.
+        Some(last) => {
+            for first in (0..linear.rows).step_by(LANES) {
+                product::<ROWS, LANES>(linear, first.min(last), input, output);
+            }
+        }
+        None => {
+            for first in 0..linear.rows {
+                product::<ROWS, 1>(linear, first, input, output);
+            }
+        }
+    }
+}
+
+impl Arithmetic for Float {
+    type Narrow = f32;
+    type Wide = f32;
+    type Score = f32;
+
+    fn embed(self, embedding: &Layer, row: usize, sum: &mut [f32]) {
+        self.add_row(embedding, row, sum);
+    }
+
+    fn add_row(self, table: &Layer, row: usize, sum: &mut [f32]) {
+        zip(sum, values(table, row)).for_each(|(sum, value)| *sum += value);
+    }
+
+    fn add(self, values: &[f32], sum: &mut [f32]) {
+        zip(sum, values).for_each(|(sum, value)| *sum += value);
+    }
+
+    fn narrow(self, _: &Layer, values: &[f32], input: &mut [f32]) {
+        zip(input, values).for_each(|(input, value)| *input = *value);
+    }
+
+    fn linear(
+        self,
+        linear: &Layer,
+        input: &[f32],
+        output: &mut [f32],
+        hook: &mut Hook,
+    ) -> Result<(), ParseError> {
+        const ROWS: usize = 4;
+        let (stride, outputs) = (linear.stride(), linear.rows);
+        for (input, output) in zip(input.chunks(ROWS * stride), output.chunks_mut(ROWS * outputs)) {
+            hook.poll()?;
+            self.0.run(
+                #[inline(always)]
+                || {
+                    if (input.len(), output.len()) == (ROWS * stride, ROWS * outputs) {
+                        return rows::<ROWS>(linear, input, output);
+                    }
+                    for (input, output) in
+                        zip(input.chunks_exact(stride), output.chunks_exact_mut(outputs))
+                    {
+                        rows::<1>(linear, input, output);
+                    }
+                },
+            );
+        }
+        Ok(())
+    }
+
+    fn relu(self, values: &mut [f32]) {
+        values.iter_mut().for_each(|value| *value = value.max(0.0));
+    }
+
+    fn tanh(self, values: &mut [f32]) {
+        values.iter_mut().for_each(|value| *value = libm::tanhf(*value));
+    }
+
+    fn normalize(self, row: &[f32], output: &mut [f32]) {
+        let mean_square = row.iter().map(|value| value * value).sum::<f32>() / row.len() as f32;
+        let scale = 1.0 / libm::sqrtf(mean_square + 1.0 / f32::from(NORM_EPSILON_INVERSE));
+        zip(output, row).for_each(|(output, value)| *output = value * scale);
+    }
+
+    fn convolve(self, taps: &Layer, rows: [&[f32]; 3], output: &mut [f32]) {
+        output.fill(0.0);
+        for (index, row) in rows.into_iter().enumerate() {
+            for (output, (value, tap)) in zip(&mut *output, zip(row, values(taps, index))) {
+                *output += value * tap;
+            }
+        }
+    }
+
+    fn pool(self, gates: &[f32], state: &mut [f32], output: &mut [f32]) {
+        let width = state.len();
+        for (channel, (state, output)) in zip(state, output).enumerate() {
+            let [input, forget, show] = [0, 1, 2].map(|gate| gates[gate * width + channel]);
+            *state = input + (*state - input) / (1.0 + libm::expf(-forget));
+            *output = *state * show.max(0.0);
+        }
+    }
+
+    fn score_arcs(
+        self,
+        weights: &Layer,
+        head: &[f32],
+        dependents: &[f32],
+        distances: &Layer,
+        row: impl Fn(usize) -> usize,
+        scores: &mut [f32],
+    ) {
+        let dependents = dependents.chunks_exact(head.len().max(1));
+        for (index, (score, dependent)) in zip(scores, dependents).enumerate() {
+            let hidden = zip(zip(head, dependent), values(distances, row(index)))
+                .map(|((head, dependent), distance)| (head + dependent + distance).max(0.0));
+            *score = zip(hidden, values(weights, 0)).map(|(hidden, weight)| hidden * weight).sum();
+        }
+    }
+
+    #[inline(always)]
+    fn score(value: f32) -> f32 {
+        value
+    }
+}

@@ -1,0 +1,95 @@
+//! The layers that networks are made of, and the two ways to compute them.
+//!
+//! A scorer is wired once, over [`Arithmetic`]. [`Fixed`] is the product, and `Float` is the plain
+//! reference.
+
+mod fixed;
+#[cfg(feature = "float")]
+mod float;
+mod lexicon;
+mod stored;
+mod tables;
+
+use bytemuck::Pod;
+
+pub use fixed::{EMBEDDING_BITS, Fixed, GAIN_BITS, NARROW_BITS};
+#[cfg(feature = "float")]
+pub use float::Float;
+pub use lexicon::{Key, Lexicon};
+pub use stored::{Kind, Layer, Layers};
+
+use crate::ParseError;
+use crate::decode::Score;
+use crate::hook::Hook;
+
+/// The widest row that [`Arithmetic::normalize`] takes, so that its 32-bit sum cannot overflow.
+pub const MAX_NORM_WIDTH: usize = 512;
+
+/// What the norm adds to the mean square, as a fraction of 1.
+pub const NORM_EPSILON_INVERSE: u16 = 256;
+
+/// Whole layers on rows. Where slices differ in length, the shortest counts.
+pub trait Arithmetic: Copy {
+    /// The input of a linear layer: an i8 on that layer's scale.
+    type Narrow: Pod;
+    /// Every other activation: an i16 in Q8.
+    type Wide: Pod + PartialOrd;
+    /// What decoders add up: an i32 in Q8.
+    type Score: Score;
+
+    /// Adds a row of a [`Kind::Embedding`] to `sum`.
+    fn embed(self, embedding: &Layer, row: usize, sum: &mut [Self::Wide]);
+
+    /// Adds a row of a [`Kind::Table`] to `sum`.
+    fn add_row(self, table: &Layer, row: usize, sum: &mut [Self::Wide]);
+
+    /// Adds `values` to `sum`.
+    fn add(self, values: &[Self::Wide], sum: &mut [Self::Wide]);
+
+    /// Brings `values` to the input scale of a [`Kind::Linear`].
+    fn narrow(self, linear: &Layer, values: &[Self::Wide], input: &mut [Self::Narrow]);
+
+    /// Applies a [`Kind::Linear`] to each row of `input`. Rows lie [`Layer::stride`] apart.
+    fn linear(
+        self,
+        linear: &Layer,
+        input: &[Self::Narrow],
+        output: &mut [Self::Wide],
+        hook: &mut Hook,
+    ) -> Result<(), ParseError>;
+
+    fn relu(self, values: &mut [Self::Wide]);
+
+    fn tanh(self, values: &mut [Self::Wide]);
+
+    /// Divides a row by its root mean square.
+    fn normalize(self, row: &[Self::Wide], output: &mut [Self::Wide]);
+
+    /// Weighs three neighbouring rows, channel by channel, by the rows of a [`Kind::Gains`].
+    fn convolve(self, taps: &Layer, rows: [&[Self::Wide]; 3], output: &mut [Self::Wide]);
+
+    /// One step of gated pooling. With `gates` as `z`, `f` and `o`, each as long as `state`:
+    /// `state = σ(f)·state + (1 − σ(f))·z`, and `output = state · relu(o)`.
+    fn pool(self, gates: &[Self::Wide], state: &mut [Self::Wide], output: &mut [Self::Wide]);
+
+    /// Scores one head's arcs as `weights · relu(head + dependent + distances[row])`, for each row
+    /// of `dependents`. `weights` is a [`Kind::Gains`], and `distances` a [`Kind::Table`].
+    fn score_arcs(
+        self,
+        weights: &Layer,
+        head: &[Self::Wide],
+        dependents: &[Self::Wide],
+        distances: &Layer,
+        row: impl Fn(usize) -> usize,
+        scores: &mut [Self::Score],
+    );
+
+    /// The same value as a score.
+    fn score(value: Self::Wide) -> Self::Score;
+}
+
+/// The index of the greatest of the allowed values. Of equal ones the first wins.
+pub fn best<T: PartialOrd>(values: &[T], allowed: impl Fn(usize) -> bool) -> usize {
+    let candidates = values.iter().enumerate().filter(|&(index, _)| allowed(index));
+    candidates.reduce(|best, next| if next.1 > best.1 { next } else { best }).map_or(0, |b| b.0)
+}

@@ -1,0 +1,165 @@
+//! A model: bytes that are validated once, and then read in place.
+
+pub mod container;
+pub mod labels;
+
+pub use container::Encoding;
+pub use labels::{Labels, TagColumn};
+
+use self::container::Container;
+use crate::ModelError;
+use crate::kernel::Kernel;
+use crate::scorer::{self, Scorer};
+use crate::text::Tokenizer;
+
+/// The kind of the tokenizer's section.
+pub const TOKENIZER_SECTION: &str = "tokenizer";
+
+/// A trained parser. It borrows its bytes and never changes, so tasks and threads can share it.
+#[derive(Clone)]
+pub struct Model<'a> {
+    container: Container<'a>,
+    pub(crate) labels: Labels<'a>,
+    pub(crate) tokenizer: Tokenizer<'a>,
+    pub(crate) scorer: Scorer<'a>,
+    pub(crate) kernel: Kernel,
+    float: bool,
+}
+
+/// One of a model's part-of-speech tags. It means nothing to another model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tag(pub(crate) u16);
+
+impl<'a> Model<'a> {
+    /// Checks a model file, without copying its weights.
+    ///
+    /// Anything after the file's end is ignored, so `bytes` may be a whole region of flash.
+    /// Bytes that do not start at a multiple of 4 give the same trees, through a slower
+    /// [`kernel`](Self::kernel).
+    pub fn open(bytes: &'a [u8]) -> Result<Self, ModelError> {
+        let container = Container::open(bytes)?;
+        let known = |kind| {
+            [Labels::SECTION, TOKENIZER_SECTION].contains(&kind) || scorer::knows_section(kind)
+        };
+        if let Some((entry, _)) = container.sections().find(|(e, _)| e.required && !known(e.kind)) {
+            let mut kind = heapless::String::new();
+            // The name ends where it no longer fits, or is no longer printable.
+            let mut letters = entry.kind.bytes().take_while(u8::is_ascii_graphic);
+            letters.try_for_each(|letter| kind.push(letter.into())).ok();
+            return Err(ModelError::UnknownSection { kind });
+        }
+        let float = container.encoding() == Encoding::Float;
+        if float && !cfg!(feature = "float") {
+            return Err(ModelError::MissingFeature { feature: "float" });
+        }
+        let labels = Labels::open(container.require(Labels::SECTION, Encoding::Plain)?)?;
+        Ok(Self {
+            container,
+            labels,
+            tokenizer: Tokenizer::open(container.require(TOKENIZER_SECTION, Encoding::Plain)?)?,
+            scorer: Scorer::open(&container, &labels)?,
+            kernel: if container.is_aligned() { Kernel::fastest() } else { Kernel::PORTABLE },
+            float,
+        })
+    }
+
+    /// The name that it was given in training.
+    pub fn name(&self) -> &'a str {
+        self.container.header.name
+    }
+
+    /// Its own version, which is not that of the file format.
+    pub fn version(&self) -> &'a str {
+        self.container.header.version
+    }
+
+    /// The terms on which it may be used, as its maker stated them.
+    pub fn licence(&self) -> &'a str {
+        self.container.header.licence
+    }
+
+    /// The model file, which ends in its little-endian CRC-32.
+    pub fn as_bytes(&self) -> &'a [u8] {
+        self.container.bytes
+    }
+
+    /// Whether it computes in float. An int8 model uses integers only.
+    pub fn is_float(&self) -> bool {
+        self.float
+    }
+
+    /// The kind of scorer, which is also the Cargo feature that it needs.
+    pub fn scorer(&self) -> &'static str {
+        self.scorer.name()
+    }
+
+    /// The name of the kernel that runs its matrix products.
+    pub fn kernel(&self) -> &'static str {
+        self.kernel.name()
+    }
+
+    /// Whether every token must come with its tag. Other models predict the tags.
+    pub fn reads_tags(&self) -> bool {
+        self.scorer.reads_tags()
+    }
+
+    /// The treebank column that its tags come from.
+    pub fn tag_column(&self) -> TagColumn {
+        self.labels.column
+    }
+
+    /// The tag with this name, if the model has it.
+    pub fn tag(&self, name: &str) -> Option<Tag> {
+        self.tags().position(|known| known == name).map(|index| Tag(index as u16))
+    }
+
+    /// The names of its tags.
+    pub fn tags(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.labels.tags.iter()
+    }
+
+    /// The names of its relations.
+    pub fn relations(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.labels.relations.iter()
+    }
+
+    #[doc(hidden)]
+    pub fn container(&self) -> &Container<'a> {
+        &self.container
+    }
+
+    #[doc(hidden)]
+    pub fn tokenizer(&self) -> &Tokenizer<'a> {
+        &self.tokenizer
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_kernel(self, kernel: Kernel) -> Self {
+        Self { kernel, ..self }
+    }
+}
+
+impl Tag {
+    /// Stands for a tag that the model lacks. The word is parsed as if its tag were rare.
+    pub const UNKNOWN: Self = Self(u16::MAX - 1);
+}
+
+impl core::fmt::Debug for Model<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Model").field("name", &self.name()).finish_non_exhaustive()
+    }
+}
+
+/// Includes a model file in the program, aligned for the fastest kernel, as a `&'static [u8]`.
+///
+/// The path is relative to the source file, as for [`include_bytes!`].
+#[macro_export]
+macro_rules! include_model {
+    ($path:expr) => {{
+        #[repr(C, align(64))]
+        struct Aligned<Bytes: ?Sized>(Bytes);
+        static MODEL: &Aligned<[u8]> = &Aligned(*include_bytes!($path));
+        &MODEL.0
+    }};
+}

@@ -1,0 +1,143 @@
+//! A parsed sentence.
+
+use core::fmt;
+use core::ops::Range;
+
+use crate::model::Labels;
+use crate::text::token_range;
+use crate::words::Forms;
+
+/// A sentence's words, each with its tag, head and relation. Exactly one word has no head.
+///
+/// It borrows the parser's workspace, and so lasts until the next parse.
+#[derive(Clone, Copy)]
+pub struct Tree<'a> {
+    pub(crate) forms: Forms<'a>,
+    pub(crate) labels: &'a Labels<'a>,
+    pub(crate) tags: &'a [u16],
+    pub(crate) heads: &'a [u16],
+    pub(crate) relations: &'a [u16],
+}
+
+impl<'a> Tree<'a> {
+    /// The words, in order. A tree of no tokens has none.
+    pub fn words(&self) -> impl ExactSizeIterator<Item = Word<'_>> + DoubleEndedIterator + Clone {
+        (0..self.heads.len()).map(|index| Word { tree: self, index })
+    }
+
+    /// The word with this [`id`](Word::id).
+    pub fn word(&self, id: usize) -> Option<Word<'_>> {
+        (1..=self.heads.len()).contains(&id).then(|| Word { tree: self, index: id - 1 })
+    }
+
+    /// The word that all others depend on.
+    pub fn root(&self) -> Option<Word<'_>> {
+        self.words().find(|word| word.head_id() == 0)
+    }
+}
+
+impl fmt::Debug for Tree<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.words()).finish()
+    }
+}
+
+/// A word in a [`Tree`].
+#[derive(Clone, Copy)]
+pub struct Word<'a> {
+    tree: &'a Tree<'a>,
+    index: usize,
+}
+
+/// A token that holds several words, such as "don't".
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Multiword {
+    /// The ids of its words.
+    pub ids: Range<usize>,
+    /// Its bytes in the text.
+    pub span: Range<usize>,
+}
+
+impl<'a> Word<'a> {
+    /// Its position, counted from 1 as in CoNLL-U.
+    pub fn id(&self) -> usize {
+        self.index + 1
+    }
+
+    /// The word as it was written, or as a multiword token expands: "zum" gives "zu" and "dem".
+    pub fn form(&self) -> &'a str {
+        self.tree.forms.get(self.index)
+    }
+
+    /// Its bytes in the text. A word that is no slice of its multiword token has the whole token's.
+    /// The caller's own tokens count as joined by single spaces.
+    pub fn span(&self) -> Range<usize> {
+        match self.tree.forms {
+            Forms::Text { spans, .. } => spans.get(self.index).map_or(0..0, |span| span.range()),
+            Forms::Tokens(tokens) => {
+                let start = tokens.iter().take(self.index).map(|token| token.form.len() + 1).sum();
+                start..start + self.form().len()
+            }
+        }
+    }
+
+    /// The multiword token that it is a part of.
+    pub fn multiword(&self) -> Option<Multiword> {
+        let Forms::Text { spans, .. } = self.tree.forms else { return None };
+        let (part, parts) = spans.get(self.index)?.multiword()?;
+        let first = self.id().checked_sub(part)?;
+        Some(Multiword { ids: first..first + parts, span: token_range(spans, self.index)? })
+    }
+
+    /// Its part of speech, or `_` for [`Tag::UNKNOWN`](crate::Tag::UNKNOWN).
+    pub fn tag(&self) -> &'a str {
+        self.tree.labels.tags.name(self.entry(self.tree.tags)).unwrap_or("_")
+    }
+
+    /// Its relation to its head.
+    pub fn relation(&self) -> &'a str {
+        self.tree.labels.relations.name(self.entry(self.tree.relations)).unwrap_or("_")
+    }
+
+    /// The id of its head, which is 0 for the root.
+    pub fn head_id(&self) -> usize {
+        self.entry(self.tree.heads)
+    }
+
+    /// The word that it depends on. The root has none.
+    pub fn head(&self) -> Option<Word<'a>> {
+        self.tree.word(self.head_id())
+    }
+
+    /// The words that depend on it, in order.
+    pub fn children(&self) -> impl Iterator<Item = Word<'a>> + Clone + use<'a> {
+        let id = self.id();
+        self.tree.words().filter(move |word| word.head_id() == id)
+    }
+
+    /// Itself and every word below it, in order.
+    pub fn subtree(&self) -> impl Iterator<Item = Word<'a>> + Clone + use<'a> {
+        let id = self.id();
+        self.tree.words().filter(move |&word| {
+            core::iter::successors(Some(word), Word::head).any(|above| above.id() == id)
+        })
+    }
+
+    /// The places of its tag and its relation among the model's names.
+    #[doc(hidden)]
+    pub fn label_indexes(&self) -> (usize, usize) {
+        (self.entry(self.tree.tags), self.entry(self.tree.relations))
+    }
+
+    fn entry(&self, column: &[u16]) -> usize {
+        column.get(self.index).map_or(0, |&entry| entry.into())
+    }
+}
+
+impl fmt::Debug for Word<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (id, head) = (self.id(), self.head_id());
+        write!(f, "{id} {} {} {head} {}", self.form(), self.tag(), self.relation())
+    }
+}

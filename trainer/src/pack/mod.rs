@@ -1,0 +1,11 @@
+//! Writing model files: float layers, their int8 form, and the container around them.
+
+mod container;
+mod layers;
+mod lexicon;
+mod quantize;
+
+pub use container::{Identity, Section, assemble, disassemble};
+pub use layers::{LayerWriter, activation_range};
+pub use lexicon::LexiconBuilder;
+pub use quantize::quantize;

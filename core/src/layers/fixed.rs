@@ -3,7 +3,7 @@
 use core::iter::zip;
 
 use super::tables::{self, SIGMOID_BITS};
-use super::{Arithmetic, Layer};
+use super::{Arithmetic, GATHER_COLUMNS, Layer};
 use crate::ParseError;
 use crate::hook::Hook;
 use crate::kernel::{Kernel, Matrix};
@@ -62,6 +62,20 @@ impl Arithmetic for Fixed {
                 }
             },
         );
+    }
+
+    #[inline(always)]
+    fn gather(self, embedding: &Layer, slots: impl Iterator<Item = u32>) -> i32 {
+        let parts = embedding.data.split_at_checked(embedding.rows * GATHER_COLUMNS);
+        let (values, scales) = parts.unwrap_or_default();
+        let weight = |slot: u32| {
+            let scale = scales.get(slot as usize / GATHER_COLUMNS)?;
+            Some(i32::from(*values.get(slot as usize)? as i8) * i32::from(*scale))
+        };
+        let sum = slots.filter_map(weight).fold(0, i32::wrapping_add);
+        // A product that saturates is past 16 bits in Q8 either way.
+        let scaled = sum.saturating_mul((embedding.parameter as u16).into());
+        scaled.saturating_add(1 << (EMBEDDING_BITS - 1)) >> EMBEDDING_BITS
     }
 
     fn add_row(self, table: &Layer, row: usize, sum: &mut [i16]) {

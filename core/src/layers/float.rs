@@ -77,6 +77,12 @@ impl Arithmetic for Float {
         self.add_row(embedding, row, sum);
     }
 
+    #[inline(always)]
+    fn gather(self, embedding: &Layer, slots: impl Iterator<Item = u32>) -> f32 {
+        let (values, _) = embedding.data.as_chunks();
+        slots.filter_map(|slot| values.get(slot as usize)).map(|&v| f32::from_le_bytes(v)).sum()
+    }
+
     fn add_row(self, table: &Layer, row: usize, sum: &mut [f32]) {
         zip(sum, values(table, row)).for_each(|(sum, value)| *sum += value);
     }

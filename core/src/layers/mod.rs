@@ -28,6 +28,9 @@ pub const MAX_NORM_WIDTH: usize = 512;
 /// What the norm adds to the mean square, as a fraction of 1.
 pub const NORM_EPSILON_INVERSE: u16 = 256;
 
+/// The columns of an embedding that [`Arithmetic::gather`] reads. They share one int8 scale.
+pub const GATHER_COLUMNS: usize = 64;
+
 /// Whole layers on rows. Where slices differ in length, the shortest counts.
 pub trait Arithmetic: Copy {
     /// The input of a linear layer: an i8 on that layer's scale.
@@ -39,6 +42,9 @@ pub trait Arithmetic: Copy {
 
     /// Adds a row of a [`Kind::Embedding`] to `sum`.
     fn embed(self, embedding: &Layer, row: usize, sum: &mut [Self::Wide]);
+
+    /// Sums single values of a [`Kind::Embedding`], which are numbered row after row.
+    fn gather(self, embedding: &Layer, slots: impl Iterator<Item = u32>) -> Self::Score;
 
     /// Adds a row of a [`Kind::Table`] to `sum`.
     fn add_row(self, table: &Layer, row: usize, sum: &mut [Self::Wide]);

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "compact")]
 pub mod compact;
+#[cfg(feature = "sparse")]
+pub mod sparse;
 #[cfg(feature = "window")]
 pub mod window;
 
@@ -43,6 +45,8 @@ pub fn knows_section(kind: &str) -> bool {
 pub enum Scorer<'a> {
     #[cfg(feature = "compact")]
     Compact(compact::Network<'a>),
+    #[cfg(feature = "sparse")]
+    Sparse(sparse::Sparse<'a>),
     /// Never made. It keeps the lifetime in use when no scorer's feature is on.
     #[doc(hidden)]
     Absent(core::convert::Infallible, core::marker::PhantomData<&'a ()>),
@@ -55,6 +59,8 @@ impl<'a> Scorer<'a> {
         match NAMES.into_iter().find(|name| container.section(name).is_some()) {
             #[cfg(feature = "compact")]
             Some(compact::SECTION) => compact::Network::open(container, labels).map(Self::Compact),
+            #[cfg(feature = "sparse")]
+            Some(sparse::SECTION) => sparse::Sparse::open(container).map(Self::Sparse),
             Some(feature) => Err(ModelError::MissingFeature { feature }),
             None => Err(ModelError::Invalid { section: "directory", cause: "it lists no scorer" }),
         }
@@ -64,6 +70,8 @@ impl<'a> Scorer<'a> {
         match *self {
             #[cfg(feature = "compact")]
             Self::Compact(_) => compact::SECTION,
+            #[cfg(feature = "sparse")]
+            Self::Sparse(_) => sparse::SECTION,
             Self::Absent(never, _) => match never {},
         }
     }
@@ -77,6 +85,8 @@ impl<'a> Scorer<'a> {
         match *self {
             #[cfg(feature = "compact")]
             Self::Compact(ref network) => network.scratch_bytes::<A>(words),
+            #[cfg(feature = "sparse")]
+            Self::Sparse(ref sparse) => sparse.scratch_bytes::<A>(words),
             Self::Absent(never, _) => match never {},
         }
     }
@@ -91,6 +101,8 @@ impl<'a> Scorer<'a> {
         match *self {
             #[cfg(feature = "compact")]
             Self::Compact(ref network) => network.parse(math, job, arena),
+            #[cfg(feature = "sparse")]
+            Self::Sparse(ref sparse) => sparse.parse(math, job, arena),
             Self::Absent(never, _) => match never {},
         }
     }

@@ -3,6 +3,8 @@
 #[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
+pub mod eval;
+#[doc(hidden)]
 pub mod files;
 #[doc(hidden)]
 pub mod loss;
@@ -16,3 +18,5 @@ pub mod pack;
 pub mod train;
 #[doc(hidden)]
 pub mod treebank;
+#[doc(hidden)]
+pub mod vectors;

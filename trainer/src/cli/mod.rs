@@ -1,5 +1,8 @@
 //! The command line, one file a command.
 
+mod eval;
+
+use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -7,16 +10,28 @@ use clap::Parser;
 /// Sprig: a dependency parser for microcontrollers and desktops
 #[derive(Parser)]
 #[command(name = "trainer", version)]
-enum Command {}
+enum Command {
+    Eval(eval::Arguments),
+}
 
 /// Runs the command in the program's arguments.
 pub fn main() -> ExitCode {
-    let outcome: anyhow::Result<()> = Command::try_parse().map(|_| ()).map_err(Into::into);
+    let outcome = match Command::parse() {
+        Command::Eval(arguments) => eval::run(arguments),
+    };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
+        Err(error) if output_was_closed(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            // With standard error closed too, the exit status is all that is left to tell.
+            writeln!(io::stderr(), "error: {error:#}").ok();
             ExitCode::FAILURE
         }
     }
+}
+
+/// Whether a reader such as `head` has all that it wants. Other pipes' errors carry a context.
+fn output_was_closed(error: &anyhow::Error) -> bool {
+    let outermost = error.chain().next().and_then(|error| error.downcast_ref::<io::Error>());
+    outermost.is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
 }

@@ -2,6 +2,7 @@
 
 use core::iter::zip;
 
+use super::pooling::{Channel, Pooling};
 use super::tables::{self, SIGMOID_BITS};
 use super::{Arithmetic, GATHER_COLUMNS, Layer};
 use crate::ParseError;
@@ -42,6 +43,25 @@ fn inverse_root_mean_square(squares: u32, width: u32) -> i32 {
     let shift = total.leading_zeros() / 2;
     let root = (total << (2 * shift)).isqrt().max(1);
     (((((width << 22).isqrt() << 16) / root) << shift) >> 7) as i32
+}
+
+impl Channel<2> for i16 {
+    const LOWEST: Self = Self::MIN;
+
+    #[inline(always)]
+    fn load(bytes: [u8; 2]) -> Self {
+        Self::from_le_bytes(bytes)
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        self.saturating_add(other)
+    }
+
+    #[inline(always)]
+    fn times_tanh(self, other: Self) -> Self {
+        saturate(round(times(self, tables::tanh(other)), 8))
+    }
 }
 
 impl Arithmetic for Fixed {
@@ -222,6 +242,15 @@ impl Arithmetic for Fixed {
                 }
             },
         );
+    }
+
+    fn max_pool(
+        self,
+        pooling: &Pooling<i16>,
+        pooled: &mut [i16],
+        hook: &mut Hook,
+    ) -> Result<(), ParseError> {
+        pooling.run(self.0, pooled, hook)
     }
 
     #[inline(always)]

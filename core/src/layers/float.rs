@@ -2,6 +2,7 @@
 
 use core::iter::zip;
 
+use super::pooling::{Channel, Pooling};
 use super::{Arithmetic, Layer, NORM_EPSILON_INVERSE};
 use crate::ParseError;
 use crate::hook::Hook;
@@ -68,6 +69,38 @@ fn rows<const ROWS: usize>(linear: &Layer, input: &[f32], output: &mut [f32]) {
     }
 }
 
+/// tanh to within 10⁻⁶, without a branch or a call, so that loops over it vectorize.
+#[inline(always)]
+fn tanh(x: f32) -> f32 {
+    // Adding this leaves the nearest integer in the mantissa's low bits.
+    const ROUNDER: f32 = 12_582_912.0;
+    let power = x.clamp(-10.0, 10.0) * (2.0 * core::f32::consts::LOG2_E);
+    let whole = power + ROUNDER;
+    let rest = (power - (whole - ROUNDER)) * core::f32::consts::LN_2;
+    let tail = 1.0 / 24.0 + rest * (1.0 / 120.0 + rest * (1.0 / 720.0));
+    let series = 1.0 + rest * (1.0 + rest * (0.5 + rest * (1.0 / 6.0 + rest * tail)));
+    1.0 - 2.0 / (1.0 + series * f32::from_bits(whole.to_bits().wrapping_add(127) << 23))
+}
+
+impl Channel<4> for f32 {
+    const LOWEST: Self = Self::MIN;
+
+    #[inline(always)]
+    fn load(bytes: [u8; 4]) -> Self {
+        Self::from_le_bytes(bytes)
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        self + other
+    }
+
+    #[inline(always)]
+    fn times_tanh(self, other: Self) -> Self {
+        self * tanh(other)
+    }
+}
+
 impl Arithmetic for Float {
     type Narrow = f32;
     type Wide = f32;
@@ -84,11 +117,25 @@ impl Arithmetic for Float {
     }
 
     fn add_row(self, table: &Layer, row: usize, sum: &mut [f32]) {
-        zip(sum, values(table, row)).for_each(|(sum, value)| *sum += value);
+        self.0.run(
+            #[inline(always)]
+            || {
+                for (sum, &value) in zip(sum, table.row(row)) {
+                    *sum += f32::from_le_bytes(value);
+                }
+            },
+        );
     }
 
     fn add(self, values: &[f32], sum: &mut [f32]) {
-        zip(sum, values).for_each(|(sum, value)| *sum += value);
+        self.0.run(
+            #[inline(always)]
+            || {
+                for (sum, value) in zip(sum, values) {
+                    *sum += value;
+                }
+            },
+        );
     }
 
     fn narrow(self, _: &Layer, values: &[f32], input: &mut [f32]) {
@@ -128,7 +175,14 @@ impl Arithmetic for Float {
     }
 
     fn tanh(self, values: &mut [f32]) {
-        values.iter_mut().for_each(|value| *value = libm::tanhf(*value));
+        self.0.run(
+            #[inline(always)]
+            || {
+                for value in values {
+                    *value = tanh(*value);
+                }
+            },
+        );
     }
 
     fn normalize(self, row: &[f32], output: &mut [f32]) {
@@ -172,8 +226,27 @@ impl Arithmetic for Float {
         }
     }
 
+    fn max_pool(
+        self,
+        pooling: &Pooling<f32>,
+        pooled: &mut [f32],
+        hook: &mut Hook,
+    ) -> Result<(), ParseError> {
+        pooling.run(self.0, pooled, hook)
+    }
+
     #[inline(always)]
     fn score(value: f32) -> f32 {
         value
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn tanh_follows_the_library() {
+        for x in (-3000..3000).map(|step| step as f32 / 100.0) {
+            assert!((super::tanh(x) - libm::tanhf(x)).abs() < 1e-6, "{x}");
+        }
     }
 }

@@ -7,6 +7,7 @@ mod fixed;
 #[cfg(feature = "float")]
 mod float;
 mod lexicon;
+mod pooling;
 mod stored;
 mod tables;
 
@@ -16,6 +17,7 @@ pub use fixed::{EMBEDDING_BITS, Fixed, GAIN_BITS, NARROW_BITS};
 #[cfg(feature = "float")]
 pub use float::Float;
 pub use lexicon::{Key, Lexicon};
+pub use pooling::Pooling;
 pub use stored::{Kind, Layer, Layers};
 
 use crate::ParseError;
@@ -89,6 +91,14 @@ pub trait Arithmetic: Copy {
         row: impl Fn(usize) -> usize,
         scores: &mut [Self::Score],
     );
+
+    /// Each channel's greatest value over a sentence, after the distances have entered it.
+    fn max_pool(
+        self,
+        pooling: &Pooling<Self::Wide>,
+        pooled: &mut [Self::Wide],
+        hook: &mut Hook,
+    ) -> Result<(), ParseError>;
 
     /// The same value as a score.
     fn score(value: Self::Wide) -> Self::Score;

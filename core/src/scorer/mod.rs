@@ -47,6 +47,8 @@ pub enum Scorer<'a> {
     Compact(compact::Network<'a>),
     #[cfg(feature = "sparse")]
     Sparse(sparse::Sparse<'a>),
+    #[cfg(feature = "window")]
+    Window(window::Networks<'a>),
     /// Never made. It keeps the lifetime in use when no scorer's feature is on.
     #[doc(hidden)]
     Absent(core::convert::Infallible, core::marker::PhantomData<&'a ()>),
@@ -61,6 +63,8 @@ impl<'a> Scorer<'a> {
             Some(compact::SECTION) => compact::Network::open(container, labels).map(Self::Compact),
             #[cfg(feature = "sparse")]
             Some(sparse::SECTION) => sparse::Sparse::open(container).map(Self::Sparse),
+            #[cfg(feature = "window")]
+            Some(window::SECTION) => window::Networks::open(container, labels).map(Self::Window),
             Some(feature) => Err(ModelError::MissingFeature { feature }),
             None => Err(ModelError::Invalid { section: "directory", cause: "it lists no scorer" }),
         }
@@ -72,6 +76,8 @@ impl<'a> Scorer<'a> {
             Self::Compact(_) => compact::SECTION,
             #[cfg(feature = "sparse")]
             Self::Sparse(_) => sparse::SECTION,
+            #[cfg(feature = "window")]
+            Self::Window(_) => window::SECTION,
             Self::Absent(never, _) => match never {},
         }
     }
@@ -87,6 +93,8 @@ impl<'a> Scorer<'a> {
             Self::Compact(ref network) => network.scratch_bytes::<A>(words),
             #[cfg(feature = "sparse")]
             Self::Sparse(ref sparse) => sparse.scratch_bytes::<A>(words),
+            #[cfg(feature = "window")]
+            Self::Window(ref networks) => networks.scratch_bytes::<A>(words),
             Self::Absent(never, _) => match never {},
         }
     }
@@ -103,6 +111,8 @@ impl<'a> Scorer<'a> {
             Self::Compact(ref network) => network.parse(math, job, arena),
             #[cfg(feature = "sparse")]
             Self::Sparse(ref sparse) => sparse.parse(math, job, arena),
+            #[cfg(feature = "window")]
+            Self::Window(ref networks) => networks.parse(math, job, arena),
             Self::Absent(never, _) => match never {},
         }
     }

@@ -53,7 +53,7 @@ impl Iterator for ArcFactors<'_> {
 impl Forest<'_> {
     /// Exactly the factors that some tree holds, in the order of their numbers. Those of one arc
     /// are neighbours, and so are those of one arc and sibling.
-    pub fn factors(&self) -> impl Iterator<Item = Factor> {
+    pub fn factors(&self) -> impl Iterator<Item = Factor> + Clone {
         let mut arcs = self.schedule.iter();
         let mut current: Option<ArcFactors> = None;
         core::iter::from_fn(move || {

@@ -1,6 +1,7 @@
 //! The rows of the embedding tables that a factor reads. The trainer reads the same ones.
 
 use crate::decode::Factor;
+use crate::layers::Key;
 use crate::text;
 
 /// The rows that the word table and the tag table both start with.
@@ -35,8 +36,7 @@ pub fn word_key(form: &str) -> u32 {
     let is_number = form.bytes().any(|byte| byte.is_ascii_digit())
         && form.bytes().all(|byte| byte.is_ascii_digit() || b"+-.,:/\\".contains(&byte));
     let form = if is_number { "0" } else { form };
-    text::folded(form)
-        .fold(0x811c_9dc5, |hash, letter| (hash ^ letter as u32).wrapping_mul(0x0100_0193))
+    text::folded(form).fold(Key::new(0), |key, letter| key.with(letter.into())).finish()
 }
 
 /// A factor's head, dependent, sibling and grandparent: a position, or a dummy above `words`.

@@ -14,10 +14,10 @@
 //! | tag vectors | embedding | (`SPECIAL` + tags) × `embedding` |
 //! | *unless the convolution replaces the windows:* | | |
 //! | each node's projection | linear | `first_hidden` × (2 · `window` · `embedding`) |
-//! | each distance's projection | vector | 22 rows of `first_hidden` |
+//! | each distance's projection | table | 22 rows of `first_hidden` |
 //! | *with a convolution:* | | |
 //! | filters | linear | `filters` × (2 · `convolution_window` · `embedding`) |
-//! | each node's distance projection | vector | 30 rows of `filters` |
+//! | each node's distance projection | table | 30 rows of `filters` |
 //! | *always:* | | |
 //! | second layer | linear | `second_hidden` × [`first_width`](Shape::first_width) |
 //! | output layer | linear | `labels` × `second_hidden` |
@@ -46,12 +46,19 @@
 //! over `[h1, h2]`, with that order's output layer folded in. Scale these together so that their
 //! scores lie well inside ±128, where 16-bit scores end.
 //!
-//! Output `i` scores relation `i`. A model without labels has one output, and gives the root's
-//! dependent the relation 0 and every other word the relation 1.
+//! Output `i` scores relation `i`. A model without labels has one output, and gives each word the
+//! first relation that may stand under its head.
 
+mod encoding;
 pub mod features;
+mod network;
+mod parse;
+mod scores;
 mod settings;
+mod survivors;
 
+pub use network::MAX_WIDTH;
+pub use parse::Networks;
 pub use settings::{Combiner, Convolution, Ensemble, Shape};
 
 pub use crate::decode::{Factor, Pruning};
@@ -60,3 +67,6 @@ pub use crate::decode::{Factor, Pruning};
 pub const SECTION: &str = "window";
 /// The networks' sections, from order 1 up.
 pub const ORDER_SECTIONS: [&str; 3] = ["window-1", "window-2", "window-3"];
+
+/// The factors, or the windows, that go through a layer together.
+const BLOCK: usize = 16;

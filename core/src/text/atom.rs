@@ -36,7 +36,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    fn of_symbol(symbol: char) -> Self {
+    pub fn of_symbol(symbol: char) -> Self {
         match symbol {
             '.' | '!' | '?' | '。' | '।' | '؟' | '۔' | '։' | '።' => Self::Stop,
             ',' | ';' | ':' | '、' | '،' | '؛' => Self::Pause,

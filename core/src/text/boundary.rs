@@ -2,6 +2,7 @@
 //!
 //! The trainer walks the same boundaries with the treebank's decisions.
 
+use super::Dictionary;
 use super::atom::{Atom, Kind, Scanner, Spelling};
 use crate::ParseError;
 use crate::hook::Hook;
@@ -10,7 +11,7 @@ use crate::hook::Hook;
 pub const CONTEXT: usize = 3;
 
 /// The features of each decision.
-pub const FEATURES: usize = 32;
+pub const FEATURES: usize = 36;
 
 /// The values of [`Boundary::situation`].
 pub const SITUATIONS: usize = 512;
@@ -145,13 +146,31 @@ impl<'a> Boundary<'a> {
         [words, shapes, outlines]
     }
 
+    /// Two bits for the category of each token that `spelling` makes with the atoms from `first`.
+    #[inline(never)]
+    fn known(&self, dictionary: Dictionary, mut spelling: Spelling, first: isize) -> u32 {
+        let mut categories = 0;
+        for offset in (first..CONTEXT as isize).take_while(|&offset| !self.atom(offset).spaced) {
+            spelling.append(&self.atom(offset).spelling);
+            categories |= dictionary.category(spelling.hash) << (2 * offset);
+        }
+        categories
+    }
+
     /// The features for whether the atoms on both sides belong to one token.
-    pub fn join_features(&self) -> [u32; FEATURES] {
+    pub fn join_features(&self, dictionary: Dictionary) -> [u32; FEATURES] {
         let [word, shape, outline] = self.window();
         let (token, left) = (self.token.spelling.hash, self.atom(-1).spelling);
         let (right, beyond) = (self.atom(0).spelling.hash, self.atom(1).spelling.hash);
         let (shapes, outlines) = (mix(shape[2], shape[3]), mix(outline[2], outline[3]));
         let joined = mix(token, right);
+        // The known tokens that end here, that go on from here, and that start here.
+        let ending = dictionary.category(token);
+        let crossing = self.known(dictionary, self.token.spelling, 0);
+        let starting = self.known(dictionary, self.atom(0).spelling, 1);
+        let alone = self.token.start == self.atom(-1).start;
+        let rival = if alone { 64 } else { self.known(dictionary, left, 0) };
+        let known = crossing | starting << 6 | ending << 12 | u32::from(alone) << 14;
         [
             self.situation() as u32,
             outlines,
@@ -185,11 +204,15 @@ impl<'a> Boundary<'a> {
             mix(joined, beyond),
             mix(self.previous.0, mix(self.token.shape, outline[3])),
             mix(self.token.shape, right),
+            mix(mix(outlines, crossing), outline[4]),
+            mix(outlines, known | rival << 15),
+            mix(known, left.hash),
+            mix(known, right),
         ]
     }
 
     /// The features for whether the sentence ends here, given that the token does.
-    pub fn end_features(&self) -> [u32; FEATURES] {
+    pub fn end_features(&self, dictionary: Dictionary) -> [u32; FEATURES] {
         let [word, shape, outline] = self.window();
         let (token, (previous, previous_shape)) = (self.token.spelling, self.previous);
         let (left, right) = self.kinds();
@@ -198,6 +221,7 @@ impl<'a> Boundary<'a> {
         let outlines = mix(before, outline[3]);
         let situation = self.situation() as u32;
         let length = u32::from(self.tokens.min(6)) + u32::from(self.tokens.min(32) / 8);
+        let known = if left == Kind::Stop { dictionary.category(token.hash) } else { 0 };
         let small = u32::from(self.small_tokens.min(3));
         [
             situation,
@@ -232,6 +256,10 @@ impl<'a> Boundary<'a> {
             mix(word[4], outline[3]),
             mix(word[4], outlines),
             mix(word[5], mix(outline[3], outline[4])),
+            mix(outlines, known),
+            mix(mix(before, known), word[3]),
+            mix(mix(self.opening, token.hash), right as u32),
+            mix(mix(previous_shape, length), outlines),
         ]
     }
 }

@@ -8,6 +8,7 @@ mod address;
 mod atom;
 pub mod boundary;
 mod characters;
+mod dictionary;
 mod fold;
 pub mod multiword;
 pub mod section;
@@ -18,6 +19,7 @@ mod tokenizer;
 
 pub use atom::{Kind, Spelling};
 pub use characters::{Class, class, lower};
+pub use dictionary::Dictionary;
 pub use fold::{Folded, folded};
 pub use span::{Span, token_range};
 pub use tokenizer::{Mode, Overflow, Tokenizer, is_settled};

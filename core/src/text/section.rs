@@ -2,12 +2,13 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::Dictionary;
 use super::boundary::{Boundary, FEATURES, SITUATIONS};
 use super::multiword::{MAX_SUFFIX_RULES, Rule, Table};
 use crate::ModelError;
 
 /// Changes with the layout, and with anything that changes a feature.
-pub const VERSION: u8 = 1;
+pub const VERSION: u8 = 2;
 
 /// A weight of 1 is this fraction of a nat.
 pub const WEIGHT_SCALE: i32 = 32;
@@ -28,10 +29,10 @@ pub enum Question {
 }
 
 impl Question {
-    pub fn features(self, boundary: &Boundary) -> [u32; FEATURES] {
+    pub fn features(self, boundary: &Boundary, dictionary: Dictionary) -> [u32; FEATURES] {
         match self {
-            Self::Join => boundary.join_features(),
-            Self::End => boundary.end_features(),
+            Self::Join => boundary.join_features(dictionary),
+            Self::End => boundary.end_features(dictionary),
         }
     }
 
@@ -54,6 +55,7 @@ pub struct Header {
     pub word_rules: [u8; 2],
     pub string_bytes: [u8; 2],
     pub blocks: [u8; 2],
+    pub known_tokens: [u8; 2],
     /// For each question, a bit for each situation in which it is asked. Elsewhere it is denied.
     pub asked: [[u8; SITUATIONS / 8]; 2],
 }
@@ -62,6 +64,7 @@ pub struct Header {
 pub(super) struct Classifier<'a> {
     header: &'a Header,
     weights: &'a [i8],
+    dictionary: Dictionary<'a>,
 }
 
 impl Classifier<'_> {
@@ -77,7 +80,8 @@ impl Classifier<'_> {
     fn score(&self, question: Question, boundary: &Boundary) -> i32 {
         let blocks = (self.weights.len() / BLOCK) as u32;
         let mut score = 0i32;
-        for (template, &feature) in question.features(boundary).iter().enumerate() {
+        for (template, &feature) in question.features(boundary, self.dictionary).iter().enumerate()
+        {
             let (index, negative) = question.slot(template, feature, blocks);
             let weight = i32::from(self.weights.get(index).copied().unwrap_or(0));
             score = score.wrapping_add(weight.wrapping_mul(1 - 2 * i32::from(negative)));
@@ -96,9 +100,12 @@ pub(super) fn read(section: &[u8]) -> Result<(Classifier<'_>, Table<'_>), ModelE
     }
     let count = |bytes| usize::from(u16::from_le_bytes(bytes));
     let weights = take::<i8>(&mut rest, count(header.blocks) * BLOCK);
+    let known = take::<[u8; 4]>(&mut rest, count(header.known_tokens));
     let words = take::<Rule>(&mut rest, count(header.word_rules));
     let suffixes = take::<Rule>(&mut rest, header.suffix_rules.into());
-    let (Some(weights), Some(words), Some(suffixes)) = (weights, words, suffixes) else {
+    let (Some(weights), Some(known), Some(words), Some(suffixes)) =
+        (weights, known, words, suffixes)
+    else {
         return Err(invalid("wrong size"));
     };
     if rest.len() != count(header.string_bytes)
@@ -108,7 +115,7 @@ pub(super) fn read(section: &[u8]) -> Result<(Classifier<'_>, Table<'_>), ModelE
         return Err(invalid("wrong size"));
     }
     let table = Table::new(words, suffixes, rest).ok_or(invalid("bad multiword table"))?;
-    Ok((Classifier { header, weights }, table))
+    Ok((Classifier { header, weights, dictionary: Dictionary(known) }, table))
 }
 
 fn take<'a, T: Pod>(bytes: &mut &'a [u8], count: usize) -> Option<&'a [T]> {

@@ -1,1 +1,3 @@
 //! Training: one driver, and a learner for each scorer.
+
+pub mod tokenizer;

@@ -30,6 +30,19 @@ pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
     Ok(reader.text)
 }
 
+/// A place in a text. Offsets count its UTF-8 from 0, after any byte-order mark.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// Counted from 1.
+    pub line: usize,
+    pub byte: usize,
+    pub character: usize,
+}
+
+impl Place {
+    pub const START: Self = Self { line: 1, byte: 0, character: 0 };
+}
+
 /// Streams text in UTF-8, or in UTF-16 with its byte-order mark. Lines end in LF, CRLF or CR.
 pub struct TextReader {
     name: String,
@@ -40,9 +53,9 @@ pub struct TextReader {
     /// Decoded text, of which the first `taken` bytes have been handed out.
     text: String,
     taken: usize,
-    /// The line ends in all the text handed out.
-    lines: usize,
-    /// Whether that text ends in CR, so that an LF after it ends no further line.
+    place: Place,
+    taken_from: Place,
+    /// Whether the text handed out ends in CR, so that an LF after it ends no further line.
     after_return: bool,
 }
 
@@ -65,7 +78,8 @@ impl TextReader {
             state: State::Reading,
             text: String::new(),
             taken: 0,
-            lines: 0,
+            place: Place::START,
+            taken_from: Place::START,
             after_return: false,
         }
     }
@@ -83,9 +97,14 @@ impl TextReader {
         &self.name
     }
 
-    /// The line on which the pending text starts, counted from 1.
-    pub fn line(&self) -> usize {
-        self.lines + 1
+    /// Where the pending text starts.
+    pub fn place(&self) -> Place {
+        self.place
+    }
+
+    /// Where the text or the line that was last handed out starts.
+    pub fn taken_from(&self) -> Place {
+        self.taken_from
     }
 
     /// The text that has been read and not yet taken.
@@ -96,7 +115,10 @@ impl TextReader {
     /// Hands out the first `bytes` of the pending text.
     pub fn take(&mut self, bytes: usize) -> &str {
         let text = &self.text[self.taken..self.taken + bytes];
-        self.lines += line_ends(text, self.after_return);
+        self.taken_from = self.place;
+        self.place.line += line_ends(text, self.after_return);
+        self.place.byte += bytes;
+        self.place.character += text.chars().count();
         self.after_return = text.bytes().last().map_or(self.after_return, |last| last == b'\r');
         self.taken += bytes;
         text
@@ -110,7 +132,7 @@ impl TextReader {
             State::Invalid => bail!(
                 "{}:{}: the bytes here are not valid {} text: save the file as UTF-8",
                 self.name,
-                self.line() + line_ends(self.pending(), self.after_return),
+                self.place.line + line_ends(self.pending(), self.after_return),
                 self.decoder.encoding().name()
             ),
         }
@@ -132,12 +154,6 @@ impl TextReader {
         Ok(true)
     }
 
-    /// Whether [`Self::next_line`] has a line to give without waiting for input.
-    pub fn has_line(&self) -> bool {
-        let skipped = usize::from(self.after_return && self.pending().starts_with('\n'));
-        memchr::memchr2(b'\n', b'\r', &self.pending().as_bytes()[skipped..]).is_some()
-    }
-
     /// The next line's number, and the line without its end.
     pub fn next_line(&mut self) -> Result<Option<(usize, &str)>> {
         let mut searched = 0;
@@ -145,7 +161,7 @@ impl TextReader {
             if self.after_return && self.pending().starts_with('\n') {
                 self.take(1);
             }
-            let (number, pending) = (self.line(), self.pending().as_bytes());
+            let (number, pending) = (self.place.line, self.pending().as_bytes());
             let end = memchr::memchr2(b'\n', b'\r', &pending[searched..]).map(|at| searched + at);
             searched = end.unwrap_or(pending.len());
             ensure!(

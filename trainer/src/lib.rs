@@ -14,6 +14,7 @@ pub mod models;
 pub mod nn;
 #[doc(hidden)]
 pub mod pack;
+pub mod parse;
 #[doc(hidden)]
 pub mod train;
 #[doc(hidden)]

@@ -1,6 +1,8 @@
 //! The command line, one file a command.
 
+mod compare;
 mod eval;
+mod parse;
 
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
@@ -11,13 +13,17 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "trainer", version)]
 enum Command {
+    Parse(parse::Arguments),
     Eval(eval::Arguments),
+    Compare(compare::Arguments),
 }
 
 /// Runs the command in the program's arguments.
 pub fn main() -> ExitCode {
     let outcome = match Command::parse() {
+        Command::Parse(arguments) => parse::run(arguments),
         Command::Eval(arguments) => eval::run(arguments),
+        Command::Compare(arguments) => compare::run(arguments),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

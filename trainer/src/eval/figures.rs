@@ -1,6 +1,7 @@
 //! Counts, and the percentages that they give.
 
 use std::fmt;
+use std::ops::AddAssign;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
@@ -42,6 +43,13 @@ impl Share {
 
     pub fn percent(&self) -> Percent {
         Percent::of(self.correct, self.total)
+    }
+}
+
+impl AddAssign for Share {
+    fn add_assign(&mut self, other: Self) {
+        self.correct += other.correct;
+        self.total += other.total;
     }
 }
 

@@ -16,7 +16,8 @@ use anyhow::Result;
 use crate::files::TextReader;
 
 pub use read::Reader;
-pub use sentence::{Layout, Line, Sentence, TagColumn, Token, Word};
+pub use sentence::{Layout, Line, Sentence, Token, Word};
+pub use sprig_core::TagColumn;
 
 /// Reads all of a file's sentences. [`Reader`] streams them.
 pub fn read(path: impl AsRef<Path>) -> Result<Vec<Sentence>> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
+use sprig_core::TagColumn;
 
 /// The order of a file's columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,17 +11,6 @@ pub enum Layout {
     Conll,
     /// Malt-TAB: word, tag, head and relation, or the first two or three.
     Malt,
-}
-
-/// One of the two columns of part-of-speech tags.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum TagColumn {
-    /// Universal tags, or CoNLL-X's coarse ones.
-    #[default]
-    Upos,
-    /// The treebank's own tags.
-    Xpos,
 }
 
 /// A syntactic word: a node of the tree. A column that is unknown or absent is `_`.
@@ -48,7 +37,7 @@ impl<'a> Word<'a> {
     pub fn tag(&self, column: TagColumn) -> Option<&'a str> {
         let tag = match column {
             TagColumn::Upos => self.upos,
-            TagColumn::Xpos => self.xpos,
+            _ => self.xpos,
         };
         (tag != "_").then_some(tag)
     }

@@ -1,0 +1,82 @@
+//! `trainer compare`
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::parse::Threads;
+use crate::eval::Share;
+use crate::models;
+use crate::parse::Input;
+use crate::parse::compare::{Comparison, compare};
+
+/// Parse a file with two models, and list the sentences that differ
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A model file, or a shipped model's name
+    #[arg(value_name = "MODEL")]
+    first: PathBuf,
+    /// The model to compare it with
+    #[arg(value_name = "MODEL")]
+    second: PathBuf,
+    /// A treebank or a text, or - for standard input
+    file: PathBuf,
+    /// How the file is laid out [default: by its extension, else text]
+    #[arg(long)]
+    input: Option<Input>,
+    /// Fail unless this share of the words gets the same head and relation
+    #[arg(long, value_name = "PERCENT", value_parser = percent)]
+    min_agreement: Option<f64>,
+    #[command(flatten)]
+    threads: Threads,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn percent(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim_end_matches('%').parse().ok();
+    number.filter(|number| (0.0..=100.0).contains(number)).ok_or("give a number from 0 to 100")
+}
+
+pub fn run(arguments: Arguments) -> Result<()> {
+    let (first, second) = (models::load(&arguments.first)?, models::load(&arguments.second)?);
+    let input = arguments.input.unwrap_or_else(|| Input::of(&arguments.file));
+    let models = [&first.open()?, &second.open()?];
+    let comparison = compare(models, &arguments.file, input, arguments.threads.count())?;
+    // The verdict stands even if the output's reader has gone.
+    let printed = print(&comparison, &arguments);
+    let Share { correct, total } = comparison.agreement;
+    let least = arguments.min_agreement.unwrap_or(0.0);
+    ensure!(
+        100.0 * correct as f64 / total as f64 >= least,
+        "the models agree on {correct} of {total} words ({}%), which is below {least}%",
+        comparison.agreement.percent()
+    );
+    printed
+}
+
+fn print(comparison: &Comparison, arguments: &Arguments) -> Result<()> {
+    let mut output = BufWriter::new(io::stdout().lock());
+    if arguments.json {
+        writeln!(output, "{}", serde_json::to_string(comparison)?)?;
+        return Ok(output.flush()?);
+    }
+    for difference in &comparison.differences {
+        writeln!(output, "{difference}")?;
+    }
+    let las_of = |model: &PathBuf| format!("LAS of {}", model.display());
+    for (name, share, things) in [
+        ("Same head and relation".into(), comparison.agreement, "words"),
+        ("Same head".into(), comparison.same_head, "words"),
+        ("Same tree".into(), comparison.same_tree, "sentences"),
+        (las_of(&arguments.first), comparison.las[0], "words"),
+        (las_of(&arguments.second), comparison.las[1], "words"),
+    ] {
+        if let Share { correct, total: total @ 1.. } = share {
+            writeln!(output, "{name:<26} {:>6}%  {correct} of {total} {things}", share.percent())?;
+        }
+    }
+    Ok(output.flush()?)
+}

@@ -1,0 +1,47 @@
+//! `trainer parse`
+
+use std::io;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::models;
+use crate::parse::{self, Host};
+
+/// Parse text, tokens or a treebank, and print the trees
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A model file, or a shipped model's name
+    #[arg(long, default_value = models::DEFAULT)]
+    model: PathBuf,
+    #[command(flatten)]
+    options: parse::Options,
+    #[command(flatten)]
+    threads: Threads,
+    /// Refuse longer sentences, as a device with this bound does
+    #[arg(long, value_name = "N")]
+    max_words: Option<usize>,
+}
+
+#[derive(clap::Args)]
+pub struct Threads {
+    /// The number of threads, which never changes the output [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    pub fn count(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads.map_or_else(cores, usize::from)
+    }
+}
+
+pub fn run(arguments: Arguments) -> Result<()> {
+    let bytes = models::load(&arguments.model)?;
+    let model = bytes.open()?;
+    let host = || Host::new(&model, arguments.max_words);
+    let hosts = (0..arguments.threads.count()).map(|_| host()).collect::<Result<_>>()?;
+    let splitter = host()?;
+    parse::run(&arguments.options, hosts, Some(&|text| splitter.settled_end(text)), io::stdout())
+}

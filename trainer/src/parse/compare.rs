@@ -1,0 +1,154 @@
+//! Two models on the same words.
+
+use std::fmt;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+use sprig_core::Model;
+
+use super::engine::{Answers, Engine, Given, Request, Word};
+use super::input::{Batch, Batches, Input, Unit};
+use super::output::Cursor;
+use super::worker::{check_untagged, given_words};
+use super::{Host, pipeline};
+use crate::eval::{Share, same_relation};
+use crate::treebank::Sentence;
+
+/// Where two models agree. Pairs are in the order of the models.
+#[derive(Debug, Default, Serialize)]
+pub struct Comparison {
+    /// The words with the same head and the same relation.
+    pub agreement: Share,
+    pub same_head: Share,
+    /// The sentences in which every word agrees.
+    pub same_tree: Share,
+    /// Over the words that have a gold head.
+    pub las: [Share; 2],
+    pub differences: Vec<Difference>,
+}
+
+/// A sentence that the models parse differently.
+#[derive(Debug, Serialize)]
+pub struct Difference {
+    pub line: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sent_id: Option<String>,
+    pub text: String,
+    pub words: Vec<DifferingWord>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct DifferingWord {
+    pub id: usize,
+    pub form: String,
+    pub heads: [usize; 2],
+    pub relations: [String; 2],
+}
+
+/// Parses a file with both models. Text is tokenized by the first.
+pub fn compare(
+    models: [&Model; 2],
+    path: &Path,
+    input: Input,
+    threads: usize,
+) -> Result<Comparison> {
+    let hosts = || anyhow::Ok([Host::new(models[0], None)?, Host::new(models[1], None)?]);
+    let [first, second] = hosts()?;
+    if !input.is_treebank() {
+        check_untagged(first.tags())?;
+        check_untagged(second.tags())?;
+    }
+    let splitter = |text: &str| first.settled_end(text);
+    let batches = Batches::new(vec![(path.into(), input)], Some(&splitter))?;
+    let worker = |_| hosts().map(|mut hosts| move |batch| compare_batch(&mut hosts, batch));
+    let mut total = Comparison::default();
+    pipeline::in_order(batches, (0..threads).map(worker).collect::<Result<_>>()?, |part| {
+        part.map(|part| total.add(part))
+    })?;
+    ensure!(total.agreement.total > 0, "{} has no sentences to compare", path.display());
+    Ok(total)
+}
+
+fn compare_batch([first, second]: &mut [Host; 2], batch: Batch) -> Result<Comparison> {
+    let mut comparison = Comparison::default();
+    let mut compare_unit = |unit: &Unit| {
+        let (mut answers, mut other) = (Answers::default(), Answers::default());
+        match unit {
+            Unit::Sentence(sentence) => {
+                for (host, answers) in [(&mut *first, &mut answers), (&mut *second, &mut other)] {
+                    host.parse(Request::Tokens(&given_words(sentence, host.tags())?), answers)?;
+                }
+                let trees = answers.sentences().flatten().zip(other.sentences().flatten());
+                trees.for_each(|(a, b)| comparison.count([&a, &b], unit.line(), Some(sentence)));
+            }
+            Unit::Passage(passage) => {
+                passage.submit(first, &mut answers)?;
+                let mut cursor = Cursor::new(&passage.text, passage.place);
+                for words in answers.sentences().take_while(|it| passage.owns(it)).flatten() {
+                    let given = words.iter().map(|word| Given { form: word.form, tag: None });
+                    other.clear();
+                    second.parse(Request::Tokens(&given.collect::<Vec<_>>()), &mut other)?;
+                    let line = cursor.line_at(words[0].span.start);
+                    let trees = other.sentences().flatten();
+                    trees.for_each(|tree| comparison.count([&words, &tree], line, None));
+                }
+            }
+        }
+        anyhow::Ok(())
+    };
+    for unit in &batch.units {
+        compare_unit(unit).with_context(|| format!("{}:{}", batch.file, unit.line()))?;
+    }
+    batch.failure.map_or(Ok(comparison), Err)
+}
+
+impl Comparison {
+    fn count(&mut self, trees: [&[Word]; 2], line: usize, gold: Option<&Sentence>) {
+        let mut words = Vec::new();
+        for (id, (first, second)) in (1..).zip(trees[0].iter().zip(trees[1])) {
+            let agrees = first.head == second.head && first.relation == second.relation;
+            self.same_head.count(first.head == second.head);
+            self.agreement.count(agrees);
+            if !agrees {
+                let (form, heads) = (first.form.into(), [first.head, second.head]);
+                let relations = [first.relation.into(), second.relation.into()];
+                words.push(DifferingWord { id, form, heads, relations });
+            }
+        }
+        for gold in gold.into_iter().flat_map(Sentence::words).filter(|word| word.head.is_some()) {
+            for (las, word) in self.las.iter_mut().zip(trees.map(|tree| &tree[gold.id - 1])) {
+                las.count(
+                    gold.head == Some(word.head) && same_relation(gold.relation, word.relation),
+                );
+            }
+        }
+        self.same_tree.count(words.is_empty());
+        if !words.is_empty() {
+            let sent_id = gold.and_then(|gold| gold.comment("sent_id")).map(String::from);
+            let text = trees[0].iter().map(|word| word.form).collect::<Vec<_>>().join(" ");
+            self.differences.push(Difference { line, sent_id, text, words });
+        }
+    }
+
+    fn add(&mut self, part: Self) {
+        self.agreement += part.agreement;
+        self.same_head += part.same_head;
+        self.same_tree += part.same_tree;
+        self.las.iter_mut().zip(part.las).for_each(|(sum, part)| *sum += part);
+        self.differences.extend(part.differences);
+    }
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A terminal would obey control characters.
+        let shown = |text: &str| text.replace(char::is_control, "\u{fffd}");
+        let id = self.sent_id.as_ref().map(|id| format!(" ({})", shown(id))).unwrap_or_default();
+        writeln!(f, "line {}{id}: {}", self.line, shown(&self.text))?;
+        self.words.iter().try_for_each(|DifferingWord { id, form, heads, relations }| {
+            let [first, second] = [0, 1].map(|at| format!("{} of {}", relations[at], heads[at]));
+            writeln!(f, "  {id:>4} {:<20} {first:<20} {second}", shown(form))
+        })
+    }
+}

@@ -1,0 +1,143 @@
+//! What stands between input and output: this machine, or a board on a serial line.
+
+use std::fmt::Display;
+use std::ops::Range;
+
+use anyhow::Result;
+
+use crate::treebank::TagColumn;
+
+/// Turns text or tokens into trees.
+pub trait Engine {
+    /// What its model does with tags.
+    fn tags(&self) -> Tags;
+
+    /// Adds an answer for each sentence of the request, in order. An error ends the run, so a
+    /// sentence that only has no tree goes to [`Answers::refuse`].
+    fn parse(&mut self, request: Request<'_>, answers: &mut Answers) -> Result<()>;
+}
+
+/// A model's use of tags, and the column that they belong to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tags {
+    Predicted(TagColumn),
+    Given(TagColumn),
+}
+
+/// Something to parse. It is never empty.
+#[derive(Clone, Copy, Debug)]
+pub enum Request<'a> {
+    /// Whole sentences of running text, with no blank line.
+    Text(&'a str),
+    /// One sentence, to be tokenized.
+    Sentence(&'a str),
+    /// One sentence's words.
+    Tokens(&'a [Given<'a>]),
+}
+
+/// A word as the user gave it.
+#[derive(Clone, Copy, Debug)]
+pub struct Given<'a> {
+    pub form: &'a str,
+    /// Present exactly for [`Tags::Given`]. The model may lack it.
+    pub tag: Option<&'a str>,
+}
+
+/// A parsed word.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Word<'a> {
+    pub form: &'a str,
+    /// Its bytes in the request's text. Not read for [`Request::Tokens`].
+    pub span: Range<usize>,
+    /// Whether it is a multiword token's second word, or a later one.
+    pub continues_token: bool,
+    /// Not read for [`Tags::Given`].
+    pub tag: &'a str,
+    /// The head's position, counted from 1, or 0 for the root.
+    pub head: usize,
+    pub relation: &'a str,
+}
+
+/// Why a sentence has no tree.
+#[derive(Debug)]
+pub struct Refusal {
+    /// The byte of the request's text at which it starts, or at which the one before it ends.
+    pub start: usize,
+    pub cause: String,
+}
+
+/// The sentences of one request. The buffers are reused from one request to the next.
+#[derive(Debug, Default)]
+pub struct Answers {
+    strings: String,
+    words: Vec<Stored>,
+    /// Each sentence's part of `words`.
+    sentences: Vec<Result<Range<usize>, Refusal>>,
+    /// Where the unfinished sentence starts in `words`.
+    open: usize,
+    warnings: Vec<String>,
+}
+
+#[derive(Debug)]
+struct Stored {
+    /// The bounds of the form, the tag and the relation in `strings`.
+    bounds: [usize; 4],
+    span: Range<usize>,
+    continues_token: bool,
+    head: usize,
+}
+
+impl Answers {
+    /// Adds a word to the unfinished sentence.
+    pub fn push(&mut self, word: Word<'_>) {
+        let bounds = ["", word.form, word.tag, word.relation].map(|string| {
+            self.strings.push_str(string);
+            self.strings.len()
+        });
+        let Word { span, continues_token, head, .. } = word;
+        self.words.push(Stored { bounds, span, continues_token, head });
+    }
+
+    /// Ends the sentence, if it has any words.
+    pub fn end_sentence(&mut self) {
+        if self.open < self.words.len() {
+            self.sentences.push(Ok(self.open..self.words.len()));
+            self.open = self.words.len();
+        }
+    }
+
+    /// Stands for a sentence that has no tree. The run goes on, and fails at its end.
+    pub fn refuse(&mut self, start: usize, cause: impl Display) {
+        self.words.truncate(self.open);
+        self.sentences.push(Err(Refusal { start, cause: cause.to_string() }));
+    }
+
+    /// Tells the user something about this request. The same words are shown once in a run.
+    pub fn warn(&mut self, warning: String) {
+        self.warnings.push(warning);
+    }
+
+    pub fn sentences(&self) -> impl Iterator<Item = Result<Vec<Word<'_>>, &Refusal>> {
+        let word = |stored: &Stored| {
+            let [form, tag, relation] = [0, 1, 2]
+                .map(|index| &self.strings[stored.bounds[index]..stored.bounds[index + 1]]);
+            let &Stored { ref span, continues_token, head, .. } = stored;
+            Word { form, span: span.clone(), continues_token, tag, head, relation }
+        };
+        self.sentences.iter().map(move |sentence| {
+            sentence.as_ref().map(|words| self.words[words.clone()].iter().map(word).collect())
+        })
+    }
+
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    pub fn clear(&mut self) {
+        self.strings.clear();
+        self.words.clear();
+        self.sentences.clear();
+        self.warnings.clear();
+        self.open = 0;
+    }
+}

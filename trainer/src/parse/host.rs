@@ -1,0 +1,235 @@
+//! The engine that parses on this machine.
+
+use anyhow::{Result, ensure};
+use sprig_core::hook::Hook;
+use sprig_core::text::{self, Mode, Overflow, Span};
+use sprig_core::{MAX_WORDS, Model, ParseError, Parser, Tag, Token};
+
+use super::engine::{Answers, Engine, Given, Request, Tags, Word};
+use crate::files::excerpt;
+
+/// The most words in a sentence of running text, and in a piece of a given sentence that is too
+/// long to parse whole. Decoding is cubic, so this bounds the time a word.
+const PIECE: usize = 256;
+/// The most bytes of workspace for one thread.
+const WORKSPACE_LIMIT: usize = 2 << 30;
+/// The marks after which a sentence is best parted.
+const PAUSES: [&str; 10] = [".", "!", "?", ";", ":", ",", "。", "，", "；", "—"];
+
+/// A model, with the memory that one thread needs to run it.
+pub struct Host<'a> {
+    model: &'a Model<'a>,
+    /// A device's bound: longer sentences are refused, and not cut.
+    max_words: Option<usize>,
+    /// Grows to what the longest sentence so far needed.
+    workspace: Vec<u8>,
+}
+
+impl<'a> Host<'a> {
+    /// With `max_words`, it refuses the sentences that a device with that bound would refuse.
+    pub fn new(model: &'a Model<'a>, max_words: Option<usize>) -> Result<Self> {
+        let bound = max_words.unwrap_or(PIECE);
+        ensure!((1..=MAX_WORDS).contains(&bound), ParseError::Bound { bound, limit: MAX_WORDS });
+        Ok(Self { model, max_words, workspace: Vec::new() })
+    }
+
+    /// How running text is read, and room for the words of its longest sentence.
+    fn running_text(&self) -> (Mode, Vec<Span>) {
+        let overflow = if self.max_words.is_some() { Overflow::Refuse } else { Overflow::Cut };
+        let spans = vec![Span::default(); self.max_words.unwrap_or(PIECE)];
+        (Mode { one_sentence: false, overflow }, spans)
+    }
+
+    fn tokenize(
+        &self,
+        text: &str,
+        position: &mut usize,
+        mode: Mode,
+        spans: &mut [Span],
+    ) -> Result<usize, ParseError> {
+        self.model.tokenizer().next_sentence(text, position, mode, spans, &mut Hook::default())
+    }
+
+    /// Serves as a [`Splitter`](super::Splitter) for engines that are set up as this one is.
+    pub fn settled_end(&self, text: &str) -> Option<usize> {
+        let (mode, mut spans) = self.running_text();
+        let (mut position, mut sentences) = (0, Vec::new());
+        while let Ok(words @ 1..) | Err(ParseError::TooLong { words, .. }) =
+            self.tokenize(text, &mut position, mode, &mut spans)
+        {
+            sentences.push((position, words));
+        }
+        // The choice of a cut looks as far ahead as the bound, so that many words must be settled.
+        let mut words_after = 0;
+        let settled = sentences.iter().rev().skip_while(|it| !text::is_settled(&text[it.0..]));
+        for &(end, words) in settled {
+            if words_after > spans.len() {
+                return Some(end);
+            }
+            words_after += words;
+        }
+        None
+    }
+
+    fn parse_text(&mut self, text: &str, answers: &mut Answers) -> Result<()> {
+        let (mode, mut spans) = self.running_text();
+        let mut position = 0;
+        loop {
+            let start = position;
+            match self.tokenize(text, &mut position, mode, &mut spans) {
+                Ok(0) => return Ok(()),
+                Ok(words) => self.parse_spans(text, &spans[..words], answers)?,
+                Err(error @ ParseError::TooLong { .. }) => answers.refuse(start, error),
+                Err(error) => return Err(error.into()),
+            }
+        }
+    }
+
+    fn parse_sentence(&mut self, text: &str, answers: &mut Answers) -> Result<()> {
+        let mode = Mode { one_sentence: true, overflow: Overflow::Refuse };
+        let mut spans = vec![Span::default(); PIECE];
+        loop {
+            match self.tokenize(text, &mut 0, mode, &mut spans) {
+                Err(ParseError::TooLong { words, .. }) => spans.resize(words, Span::default()),
+                words => return self.parse_spans(text, &spans[..words?], answers),
+            }
+        }
+    }
+
+    fn parse_spans(&mut self, text: &str, spans: &[Span], answers: &mut Answers) -> Result<()> {
+        let tokenizer = self.model.tokenizer();
+        let given = |span| Given { form: tokenizer.form(text, span), tag: None };
+        self.parse_words(&spans.iter().map(given).collect::<Vec<_>>(), spans, answers)
+    }
+
+    /// Parses one sentence, in pieces if it must. `spans` is empty for the user's own tokens.
+    fn parse_words(
+        &mut self,
+        words: &[Given],
+        spans: &[Span],
+        answers: &mut Answers,
+    ) -> Result<()> {
+        if let Some(bound) = self.max_words.filter(|&bound| words.len() > bound) {
+            let start = spans.first().map_or(0, |span| span.range().start);
+            answers.refuse(start, ParseError::TooLong { words: words.len(), bound });
+            return Ok(());
+        }
+        let mut longest = if words.len() <= MAX_WORDS { words.len() } else { PIECE };
+        let (mut start, mut root) = (0, 0);
+        while start < words.len() {
+            let length = piece_length(&words[start..], longest);
+            let tokens: Vec<_> =
+                words[start..][..length].iter().map(|word| self.token(word, answers)).collect();
+            let piece = Piece { tokens: &tokens, start, spans };
+            match self.parse_piece(&piece, &mut root, answers) {
+                Err(ParseError::WorkspaceTooSmall { .. }) if length > 1 => longest = length / 2,
+                outcome => start += outcome.map(|()| length)?,
+            }
+        }
+        if longest < words.len() {
+            let limit = match words.len() > MAX_WORDS {
+                true => format!("the limit of {MAX_WORDS}"),
+                false => format!("what this model parses in {} GiB", WORKSPACE_LIMIT >> 30),
+            };
+            answers.warn(format!(
+                "a sentence of {} words is past {limit}: it was parsed in pieces, which were \
+                 joined into one tree",
+                words.len()
+            ));
+        }
+        answers.end_sentence();
+        Ok(())
+    }
+
+    fn token<'t>(&self, word: &Given<'t>, answers: &mut Answers) -> Token<'t> {
+        let token = Token::new(word.form);
+        let Some(name) = word.tag else { return token };
+        token.with_tag(self.model.tag(name).unwrap_or_else(|| {
+            answers
+                .warn(format!("the model lacks the tag {}, and reads it as rare", excerpt(name)));
+            Tag::UNKNOWN
+        }))
+    }
+
+    /// Adds a piece's words. The first piece sets `root`, and the others hang from it.
+    fn parse_piece(
+        &mut self,
+        piece: &Piece,
+        root: &mut usize,
+        answers: &mut Answers,
+    ) -> Result<(), ParseError> {
+        let mut size = self.model.workspace_size(piece.tokens.len());
+        loop {
+            if size > WORKSPACE_LIMIT {
+                return Err(ParseError::WorkspaceTooSmall { needed: size, found: WORKSPACE_LIMIT });
+            }
+            if size > self.workspace.len() {
+                // New zeroed pages cost nothing until they are used, and most never are.
+                self.workspace = Vec::new();
+                self.workspace = vec![0; size.next_power_of_two()];
+            }
+            let mut parser = Parser::new(self.model, &mut self.workspace, piece.tokens.len())?;
+            let tree = match parser.parse_tokens(piece.tokens) {
+                // Without a cap on heads, a pruned chart's size shows only in the parse.
+                Err(ParseError::WorkspaceTooSmall { needed, found }) => {
+                    size = self.workspace.len().saturating_add(needed.saturating_sub(found).max(1));
+                    continue;
+                }
+                tree => tree?,
+            };
+            for word in tree.words() {
+                let (head, relation) = match word.head_id() {
+                    0 if *root > 0 => (*root, joining_relation(self.model)),
+                    0 => (0, word.relation()),
+                    head => (piece.start + head, word.relation()),
+                };
+                if head == 0 {
+                    *root = word.id();
+                }
+                let span =
+                    piece.spans.get(piece.start + word.id() - 1).copied().unwrap_or_default();
+                let continues_token = span.multiword().is_some_and(|(index, _)| index > 0);
+                let (form, tag, span) = (word.form(), word.tag(), span.range());
+                answers.push(Word { form, span, continues_token, tag, head, relation });
+            }
+            return Ok(());
+        }
+    }
+}
+
+/// Neighbouring words of a sentence: usually all of them.
+struct Piece<'a> {
+    tokens: &'a [Token<'a>],
+    /// The words before it.
+    start: usize,
+    /// Those of the whole sentence.
+    spans: &'a [Span],
+}
+
+/// Up to `longest` words, ending at a pause if the later half of them has one.
+fn piece_length(words: &[Given], longest: usize) -> usize {
+    if words.len() <= longest {
+        return words.len();
+    }
+    let pauses = |&length: &usize| PAUSES.contains(&words[length - 1].form);
+    (longest / 2 + 1..=longest).rfind(pauses).unwrap_or(longest)
+}
+
+fn joining_relation(model: &Model) -> &'static str {
+    if model.relations().any(|relation| relation == "parataxis") { "parataxis" } else { "dep" }
+}
+
+impl Engine for Host<'_> {
+    fn tags(&self) -> Tags {
+        let column = self.model.tag_column();
+        if self.model.reads_tags() { Tags::Given(column) } else { Tags::Predicted(column) }
+    }
+
+    fn parse(&mut self, request: Request<'_>, answers: &mut Answers) -> Result<()> {
+        match request {
+            Request::Text(text) => self.parse_text(text, answers),
+            Request::Sentence(text) => self.parse_sentence(text, answers),
+            Request::Tokens(words) => self.parse_words(words, &[], answers),
+        }
+    }
+}

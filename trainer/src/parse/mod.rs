@@ -1,0 +1,72 @@
+//! From users' files to trees on their output, for an [`Engine`] of any kind.
+//!
+//! ```text
+//! files → batches of units → engine → answers → formatted bytes → output, in the input's order
+//! ```
+
+pub mod compare;
+mod engine;
+mod host;
+mod input;
+mod output;
+mod pipeline;
+mod worker;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+pub use engine::{Answers, Engine, Given, Refusal, Request, Tags, Word};
+pub use host::Host;
+pub use input::{Input, Splitter};
+pub use output::Format;
+
+use input::Batches;
+use output::Writer;
+use worker::Worker;
+
+/// What to read, and what to write.
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct Options {
+    /// The files to parse [default: standard input]
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// How the files are laid out [default: by their extension, else text; lines at a terminal]
+    #[arg(long)]
+    pub input: Option<Input>,
+    /// How to write the trees
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    /// Copy each sentence whose heads are all given, and parse only the others
+    #[arg(long)]
+    pub keep: bool,
+}
+
+/// Parses the files on a thread for each engine. Messages go to standard error.
+///
+/// With no `splitter`, each paragraph of running text is held whole and makes one request.
+pub fn run(
+    options: &Options,
+    engines: Vec<impl Engine + Send>,
+    splitter: Option<Splitter>,
+    output: impl Write + Send,
+) -> Result<()> {
+    let files = if options.files.is_empty() { &["-".into()] } else { &options.files[..] };
+    let input_of =
+        |path: &PathBuf| (path.clone(), options.input.unwrap_or_else(|| Input::of(path)));
+    let files: Vec<_> = files.iter().map(input_of).collect();
+    if files.iter().any(|(_, input)| !input.is_treebank()) {
+        ensure!(!options.keep, "--keep needs a treebank: add --input conllu, or --input malt");
+        engines.iter().try_for_each(|engine| worker::check_untagged(engine.tags()))?;
+    }
+    let workers = engines.into_iter().map(|engine| {
+        let mut worker = Worker::new(engine, options);
+        move |batch| worker.process(batch)
+    });
+    let mut writer = Writer::new(output);
+    pipeline::in_order(Batches::new(files, splitter)?, workers.collect(), |page| {
+        writer.write(page)
+    })?;
+    writer.finish()
+}

@@ -1,0 +1,107 @@
+//! Sentences as CoNLL-U.
+
+use super::{Annotated, Page, Tokenized};
+use crate::parse::input::is_space;
+use crate::treebank::{Layout, Line, TagColumn, Word};
+
+pub fn tokenized(page: &mut Page, sentence: &Tokenized) {
+    let text = sentence.text;
+    if std::mem::take(&mut page.opens_file) && page.names_file {
+        let name = page.file.replace(is_space, "_");
+        page.put("# newdoc id = ").put(&name).put("\n");
+    }
+    if sentence.opens_paragraph {
+        page.put("# newpar\n");
+    }
+    page.put("# sent_id = ").put_sentence_number().put("\n# text =");
+    let mut end = None;
+    for (token, _) in sentence.tokens() {
+        page.put(if end == Some(token.start) { "" } else { " " });
+        end = Some(token.end);
+        page.put(&text[token]);
+    }
+    page.put("\n");
+
+    let mut id = 1;
+    for (token, words) in sentence.tokens() {
+        let rest = &text[token.end..];
+        let (gap, next) = rest.split_at(rest.find(|next| !is_space(next)).unwrap_or(rest.len()));
+        // The space that ends a line or a paragraph is layout, and no part of the sentence.
+        let gap = if next.is_empty() { " " } else { gap };
+        if words.len() > 1 {
+            page.put_number(id).put("-").put_number(id + words.len() - 1).put("\t");
+            put_spacing(page.put(&text[token]).put("\t_\t_\t_\t_\t_\t_\t_\t"), gap);
+        }
+        for word in words {
+            page.put_number(id).put("\t").put(word.form).put("\t_\t");
+            match sentence.column {
+                TagColumn::Upos => page.put(word.tag).put("\t_"),
+                _ => page.put("_\t").put(word.tag),
+            };
+            page.put("\t_\t").put_number(word.head).put("\t").put(word.relation).put("\t_\t");
+            put_spacing(page, if words.len() > 1 { " " } else { gap });
+            id += 1;
+        }
+    }
+    page.put("\n");
+}
+
+/// Writes the MISC column for the space after a token, and ends the line.
+fn put_spacing(page: &mut Page, gap: &str) {
+    match gap {
+        " " => page.put("_\n"),
+        "" => page.put("SpaceAfter=No\n"),
+        _ => {
+            page.put("SpacesAfter=");
+            let mut previous = ' ';
+            for character in gap.chars() {
+                match (std::mem::replace(&mut previous, character), character) {
+                    // However a file ends its lines, it gives the same output.
+                    ('\r', '\n') => continue,
+                    (_, '\r' | '\n') => page.put("\\n"),
+                    (_, ' ') => page.put("\\s"),
+                    (_, '\t') => page.put("\\t"),
+                    _ => page.put_escaped(character),
+                };
+            }
+            page.put("\n")
+        }
+    };
+}
+
+pub fn annotated(page: &mut Page, annotated: &Annotated) {
+    let sentence = annotated.sentence;
+    let copied = annotated.parsed.is_none() && sentence.layout() == Layout::Conll;
+    let mut in_comments = true;
+    for (source, line) in sentence.lines() {
+        let is_comment = matches!(line, Line::Comment(_));
+        // CoNLL-U needs these two comments, which the older formats lack.
+        if !is_comment && std::mem::take(&mut in_comments) && !copied {
+            if sentence.comment("sent_id").is_none() {
+                page.put("# sent_id = ").put_sentence_number().put("\n");
+            }
+            if sentence.comment("text").is_none() {
+                page.put("# text = ").put(&sentence.text()).put("\n");
+            }
+        }
+        match line {
+            Line::Word(word) if !copied => put_word(page, &annotated.updated(word)),
+            Line::Comment(_) => page.put(source),
+            // CoNLL-X may lack its last two columns.
+            _ if source.bytes().filter(|&byte| byte == b'\t').count() < 9 => {
+                page.put(source).put("\t_\t_")
+            }
+            _ => page.put(source),
+        }
+        .put("\n");
+    }
+    page.put("\n");
+}
+
+fn put_word<'p>(page: &'p mut Page, word: &Word) -> &'p mut Page {
+    let mut digits = itoa::Buffer::new();
+    let head = word.head.map_or("_", |head| digits.format(head));
+    let Word { form, lemma, upos, xpos, features, relation, enhanced, misc, .. } = *word;
+    let columns = [form, lemma, upos, xpos, features, head, relation, enhanced, misc];
+    columns.iter().fold(page.put_number(word.id), |page, column| page.put("\t").put(column))
+}

@@ -2,7 +2,10 @@
 
 mod compare;
 mod eval;
+mod export;
+mod inspect;
 mod parse;
+mod train;
 
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
@@ -13,17 +16,23 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "trainer", version)]
 enum Command {
+    Train(train::Arguments),
+    Export(export::Arguments),
     Parse(parse::Arguments),
     Eval(eval::Arguments),
     Compare(compare::Arguments),
+    Inspect(inspect::Arguments),
 }
 
 /// Runs the command in the program's arguments.
 pub fn main() -> ExitCode {
     let outcome = match Command::parse() {
+        Command::Train(arguments) => train::run(arguments),
+        Command::Export(arguments) => export::run(arguments),
         Command::Parse(arguments) => parse::run(arguments),
         Command::Eval(arguments) => eval::run(arguments),
         Command::Compare(arguments) => compare::run(arguments),
+        Command::Inspect(arguments) => inspect::run(arguments),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

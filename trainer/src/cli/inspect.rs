@@ -1,0 +1,148 @@
+//! `trainer inspect`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde::Serialize;
+use sprig_core::layers::{Kind, Layers};
+use sprig_core::model::Encoding;
+use sprig_core::model::container::FORMAT_VERSION;
+use sprig_core::{MAX_WORDS, Model};
+
+use crate::models;
+
+/// Show what a model is, and the flash and RAM that it needs
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  trainer inspect en --max-words 40")]
+pub struct Arguments {
+    /// A model file, or a shipped model's name
+    #[arg(default_value = models::DEFAULT)]
+    model: PathBuf,
+    /// A bound on sentence length to give the workspace for; repeat it for more
+    #[arg(long, value_name = "N", default_values_t = [16, 32, 64, 128])]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=MAX_WORDS as i64))]
+    max_words: Vec<u16>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    name: &'a str,
+    version: &'a str,
+    licence: &'a str,
+    format: u32,
+    scorer: &'a str,
+    numbers: &'a str,
+    kernel: &'a str,
+    reads_tags: bool,
+    tags: Vec<&'a str>,
+    relations: Vec<&'a str>,
+    /// The weights of the linear layers, without padding and biases.
+    matrix_weights: usize,
+    flash_bytes: usize,
+    sections: Vec<SectionSize<'a>>,
+    workspace: Vec<WorkspaceSize>,
+}
+
+#[derive(Serialize)]
+struct SectionSize<'a> {
+    kind: &'a str,
+    bytes: usize,
+    /// The part of `bytes` that is embeddings and their lexicons.
+    embedding_bytes: usize,
+}
+
+#[derive(Serialize)]
+struct WorkspaceSize {
+    max_words: u16,
+    bytes: usize,
+}
+
+pub fn run(arguments: Arguments) -> Result<()> {
+    let source = models::load(&arguments.model)?;
+    let report = Report::new(&source.open()?, &arguments.max_words)?;
+    let mut output = std::io::stdout().lock();
+    match arguments.json {
+        true => Ok(writeln!(output, "{}", serde_json::to_string_pretty(&report)?)?),
+        false => Ok(report.write(&mut output)?),
+    }
+}
+
+impl<'a> Report<'a> {
+    fn new(model: &Model<'a>, bounds: &[u16]) -> Result<Self> {
+        let (mut sections, mut matrix_weights) = (Vec::new(), 0);
+        for (entry, bytes) in model.container().sections() {
+            let mut section =
+                SectionSize { kind: entry.kind, bytes: bytes.len(), embedding_bytes: 0 };
+            let mut layers = Layers::new("network", model.container().encoding(), bytes);
+            while entry.required && entry.encoding != Encoding::Plain as u8 && !layers.is_empty() {
+                let layer = layers.any()?;
+                match layer.kind {
+                    Kind::Linear => matrix_weights += layer.rows * layer.columns,
+                    Kind::Embedding | Kind::Lexicon => section.embedding_bytes += layer.data.len(),
+                    _ => {}
+                }
+            }
+            sections.push(section);
+        }
+        let workspace = |&max_words: &u16| WorkspaceSize {
+            max_words,
+            bytes: model.workspace_size(max_words.into()),
+        };
+        Ok(Self {
+            name: model.name(),
+            version: model.version(),
+            licence: model.licence(),
+            format: FORMAT_VERSION,
+            scorer: model.scorer(),
+            numbers: if model.is_float() { "float" } else { "int8" },
+            kernel: model.kernel(),
+            reads_tags: model.reads_tags(),
+            tags: model.tags().collect(),
+            relations: model.relations().collect(),
+            matrix_weights,
+            flash_bytes: model.as_bytes().len(),
+            sections,
+            workspace: bounds.iter().map(workspace).collect(),
+        })
+    }
+
+    fn write(&self, out: &mut impl Write) -> std::io::Result<()> {
+        // A model's strings are its maker's, and may hold terminal escapes.
+        let plain = |text: &str| text.replace(char::is_control, "\u{fffd}");
+        let tags = if self.reads_tags { "given" } else { "predicted" };
+        writeln!(out, "model      {} {}", plain(self.name), plain(self.version))?;
+        writeln!(out, "licence    {}", plain(self.licence))?;
+        writeln!(
+            out,
+            "scorer     {}, {}, {} matrix weights",
+            self.scorer, self.numbers, self.matrix_weights
+        )?;
+        writeln!(out, "kernel     {} on this machine", self.kernel)?;
+        writeln!(out, "tags       {}, {tags}", self.tags.len())?;
+        writeln!(out, "relations  {}", self.relations.len())?;
+        writeln!(out, "\n{:<28}{:>10}", "flash", "bytes")?;
+        for section in &self.sections {
+            writeln!(out, "  {:<26}{:>10}", plain(section.kind), section.bytes)?;
+            if section.embedding_bytes > 0 {
+                writeln!(out, "    {:<24}{:>10}", "of which embeddings", section.embedding_bytes)?;
+            }
+        }
+        let listed: usize = self.sections.iter().map(|section| section.bytes).sum();
+        writeln!(
+            out,
+            "  {:<26}{:>10}",
+            "directory and padding",
+            self.flash_bytes.saturating_sub(listed)
+        )?;
+        writeln!(out, "  {:<26}{:>10}", "total", self.flash_bytes)?;
+        writeln!(out, "\n{:<28}{:>10}", "RAM, without the stack", "bytes")?;
+        for WorkspaceSize { max_words, bytes } in &self.workspace {
+            writeln!(out, "  {:<26}{bytes:>10}", format!("workspace for {max_words} words"))?;
+        }
+        Ok(())
+    }
+}

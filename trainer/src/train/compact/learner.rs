@@ -1,0 +1,165 @@
+//! Epochs of batches, each split among the threads.
+
+use anyhow::{Result, ensure};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+
+use super::adam::Adam;
+use super::network::{Batch, Dropout, Network, Pass};
+use super::vocabulary::{Sample, Vocabulary};
+use super::{Settings, export};
+use crate::nn::{Random, Tensor, add_scaled, dot, vectorized};
+use crate::pack::Section;
+use crate::train::{Epoch, Learner, Run};
+
+/// More parts than this would leave each too few rows for a fast product.
+const MAX_SHARDS: usize = 8;
+
+pub struct Compact<'a> {
+    settings: &'a Settings,
+    vocabulary: Vocabulary,
+    network: Network,
+    tensors: Vec<Tensor>,
+    adam: Adam,
+    samples: Vec<Sample>,
+    shards: Vec<Shard>,
+}
+
+/// One thread's share of a batch.
+struct Shard {
+    pass: Pass,
+    gradients: Vec<f32>,
+}
+
+impl<'a> Compact<'a> {
+    pub fn new(run: &Run, settings: &'a Settings) -> Self {
+        let (corpus, decoder) = (run.corpus, run.settings.common.decoder);
+        let vocabulary = Vocabulary::new(&corpus.examples, settings);
+        let outputs = [corpus.tags.len(), corpus.relations.len()];
+        let (network, layout) =
+            Network::new(settings, &vocabulary, outputs, decoder, &mut run.random("weights"));
+        let shard = |_| Shard { pass: Pass::default(), gradients: vec![0.0; layout.values.len()] };
+        Self {
+            settings,
+            samples: corpus
+                .examples
+                .iter()
+                .map(|example| vocabulary.sample(example, decoder))
+                .collect(),
+            shards: (0..run.shards().min(MAX_SHARDS)).map(shard).collect(),
+            vocabulary,
+            network,
+            tensors: layout.tensors,
+            adam: Adam::new(layout.values),
+        }
+    }
+}
+
+fn words(samples: &[&Sample]) -> usize {
+    samples.iter().map(|sample| sample.heads.len()).sum()
+}
+
+/// Takes sentences off the front until they hold `least` words.
+fn take_words<'a>(samples: &mut &'a [&'a Sample], least: usize) -> &'a [&'a Sample] {
+    let mut total = 0;
+    let last = samples.iter().position(|sample| {
+        total += sample.heads.len();
+        total >= least
+    });
+    let taken;
+    (taken, *samples) = samples.split_at(last.map_or(samples.len(), |last| last + 1));
+    taken
+}
+
+/// Deals the longest sentences first, each to the part with the fewest words so far.
+fn deal<'a>(batch: &[&'a Sample], parts: usize) -> Vec<Vec<&'a Sample>> {
+    let mut batch = batch.to_vec();
+    batch.sort_by_key(|sample| std::cmp::Reverse(sample.heads.len()));
+    let mut dealt = vec![Vec::new(); parts];
+    for sample in batch {
+        if let Some(part) = dealt.iter_mut().min_by_key(|part| words(part)) {
+            part.push(sample);
+        }
+    }
+    dealt
+}
+
+impl Learner for Compact<'_> {
+    fn epoch(&mut self, epoch: &mut Epoch) -> Result<f64> {
+        let Settings { rate, warmup, weight_decay, clip, batch_words, .. } = *self.settings;
+        let dropout =
+            Dropout { channels: self.settings.dropout, words: self.settings.word_dropout };
+        let mut order: Vec<&Sample> = self.samples.iter().collect();
+        order.shuffle(&mut epoch.random);
+        let total = words(&order);
+        let (mut rest, mut seen, mut loss) = (&order[..], 0, 0.0_f64);
+        while !rest.is_empty() && loss.is_finite() {
+            let batch = take_words(&mut rest, batch_words);
+            let parts = deal(batch, self.shards.len());
+            let parts: Vec<_> =
+                parts.into_iter().map(|part| (part, Random::from_rng(&mut epoch.random))).collect();
+            let losses =
+                self.shards.par_iter_mut().zip(parts).map(|(shard, (samples, mut random))| {
+                    let (batch, values) = (Batch { samples: &samples }, &self.adam.values);
+                    shard.pass.learn(
+                        &self.network,
+                        values,
+                        &batch,
+                        dropout,
+                        &mut random,
+                        &mut shard.gradients,
+                    )
+                });
+            loss += losses.collect::<Vec<_>>().iter().sum::<f64>();
+
+            let [first, others @ ..] = &mut self.shards[..] else { break };
+            let norm = vectorized(
+                #[inline(always)]
+                || {
+                    for other in others {
+                        add_scaled(&mut first.gradients, &other.gradients, 1.0);
+                        other.gradients.fill(0.0);
+                    }
+                    dot(&first.gradients, &first.gradients).sqrt()
+                },
+            );
+            let count = words(batch);
+            let done = (epoch.index as f32 + (seen + count / 2) as f32 / total as f32)
+                / epoch.count as f32;
+            let schedule =
+                if done < warmup { done / warmup } else { (1.0 - done) / (1.0 - warmup) };
+            let scale = (1.0 / count as f32).min(clip / norm);
+            self.adam.step(
+                &self.tensors,
+                &mut first.gradients,
+                scale,
+                rate * schedule,
+                weight_decay,
+            );
+            seen += count;
+            epoch.progress.inc(batch.len() as u64);
+        }
+        Ok(loss / total as f64)
+    }
+
+    fn sections(&self) -> Result<Vec<Section>> {
+        Ok(vec![export::section(
+            &self.network,
+            &self.adam.values,
+            &self.vocabulary,
+            &self.samples,
+        )?])
+    }
+
+    fn save(&self) -> Result<Vec<u8>> {
+        Ok(postcard::to_stdvec(&self.adam)?)
+    }
+
+    fn restore(&mut self, state: &[u8]) -> Result<()> {
+        let adam: Adam = postcard::from_bytes(state)?;
+        ensure!(adam.has_shape_of(&self.adam), "its network has another size");
+        self.adam = adam;
+        Ok(())
+    }
+}

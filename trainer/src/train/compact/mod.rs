@@ -1,0 +1,23 @@
+//! Training the compact scorer: tree likelihood, plus cross-entropy on relations and tags.
+
+mod adam;
+mod encoder;
+mod export;
+mod heads;
+mod learner;
+mod network;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod vocabulary;
+
+pub use settings::Settings;
+
+use anyhow::Result;
+
+use super::Run;
+use crate::pack::Section;
+
+pub fn train(run: &mut Run, settings: &Settings) -> Result<Vec<Section>> {
+    run.fit("compact", run.settings.common.epochs, |run| Ok(learner::Compact::new(run, settings)))
+}

@@ -1,0 +1,80 @@
+//! The compact scorer's sizes and training settings.
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+use sprig_core::layers::{Lexicon, MAX_NORM_WIDTH};
+use sprig_core::scorer::compact::MAX_LAYERS;
+
+use crate::train::settings::within;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// The most frequent words get a vector.
+    pub words: usize,
+    /// So do the suffixes, prefixes and shapes that the most word types have.
+    pub affixes: usize,
+    pub word_width: usize,
+    pub affix_width: usize,
+    pub width: usize,
+    pub layers: usize,
+    pub arc_width: usize,
+    pub label_width: usize,
+    /// The highest learning rate, which is reached after `warmup` of the run.
+    pub rate: f32,
+    pub warmup: f32,
+    pub weight_decay: f32,
+    /// The greatest norm of a batch's gradient.
+    pub clip: f32,
+    pub batch_words: usize,
+    pub dropout: f32,
+    pub word_dropout: f32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            words: 6000,
+            affixes: 2000,
+            word_width: 48,
+            affix_width: 48,
+            width: 96,
+            layers: 3,
+            arc_width: 64,
+            label_width: 64,
+            rate: 0.004,
+            warmup: 0.05,
+            weight_decay: 0.05,
+            clip: 2.0,
+            batch_words: 800,
+            dropout: 0.15,
+            word_dropout: 0.15,
+        }
+    }
+}
+
+impl Settings {
+    pub fn checked(self) -> Result<Self> {
+        within("words", self.words, 0..=Lexicon::MAX_KEYS)?;
+        within("affixes", self.affixes, 1..=Lexicon::MAX_KEYS)?;
+        for (key, width, step) in [
+            ("word_width", self.word_width, 4),
+            ("affix_width", self.affix_width, 4),
+            ("width", self.width, 8),
+            ("arc_width", self.arc_width, 4),
+            ("label_width", self.label_width, 4),
+        ] {
+            within(key, width, step..=MAX_NORM_WIDTH)?;
+            ensure!(width.is_multiple_of(step), "{key} is {width}: choose a multiple of {step}");
+        }
+        within("layers", self.layers, 0..=MAX_LAYERS)?;
+        within("rate", self.rate, 0.0..=1000.0)?;
+        within("warmup", self.warmup, 0.0..=0.9)?;
+        within("weight_decay", self.weight_decay, 0.0..=10.0)?;
+        within("clip", self.clip, 0.001..=1000.0)?;
+        within("batch_words", self.batch_words, 1..=100_000)?;
+        within("dropout", self.dropout, 0.0..=0.9)?;
+        within("word_dropout", self.word_dropout, 0.0..=0.9)?;
+        Ok(self)
+    }
+}

@@ -1,0 +1,96 @@
+//! The words and affixes that get vectors, and sentences as rows of them.
+
+use std::collections::{BTreeMap, HashMap};
+
+use sprig_core::decode::Decoder;
+use sprig_core::scorer::compact::features::{
+    AFFIXES, FIRST_WORD_ROW, Features, ROOT_ROW, UNKNOWN_ROW,
+};
+
+use super::Settings;
+use crate::loss;
+use crate::pack::LexiconBuilder;
+use crate::train::Example;
+
+pub struct Vocabulary {
+    pub words: LexiconBuilder,
+    pub affixes: LexiconBuilder,
+}
+
+/// The embedding rows of a word, or of the root.
+#[derive(Clone, Copy)]
+pub struct Rows {
+    pub word: u32,
+    affixes: [u16; AFFIXES],
+    affix_count: u8,
+}
+
+impl Rows {
+    const ROOT: Self = Self { word: ROOT_ROW as u32, affixes: [0; AFFIXES], affix_count: 0 };
+
+    #[inline(always)]
+    pub fn affixes(&self) -> impl Iterator<Item = usize> {
+        self.affixes[..self.affix_count.into()].iter().map(|&row| row.into())
+    }
+}
+
+/// An example that is ready for the network.
+#[derive(Clone)]
+pub struct Sample {
+    /// The root, and then the words.
+    pub rows: Vec<Rows>,
+    pub tags: Vec<u16>,
+    /// A tree that the decoder can give.
+    pub heads: Vec<u16>,
+    pub relations: Vec<u16>,
+}
+
+impl Vocabulary {
+    pub fn new(examples: &[Example], settings: &Settings) -> Self {
+        let mut forms = BTreeMap::<&str, f64>::new();
+        for form in examples.iter().flat_map(|example| &example.forms) {
+            *forms.entry(form).or_default() += 1.0;
+        }
+        let (mut words, mut affixes) = (HashMap::new(), HashMap::new());
+        for (form, count) in forms {
+            let features = Features::of(form);
+            *words.entry(features.word).or_default() += count;
+            // An affix is for the words that lack a vector, so it counts once for each type.
+            for &affix in &features.affixes {
+                *affixes.entry(affix).or_default() += count.min(1.0);
+            }
+        }
+        Self {
+            words: commonest(words, settings.words),
+            affixes: commonest(affixes, settings.affixes),
+        }
+    }
+
+    fn rows(&self, form: &str) -> Rows {
+        let features = Features::of(form);
+        let word =
+            self.words.find(features.word).map_or(UNKNOWN_ROW, |index| FIRST_WORD_ROW + index);
+        let mut rows = Rows { word: word as u32, ..Rows::ROOT };
+        for row in features.affixes.iter().filter_map(|&affix| self.affixes.find(affix)) {
+            rows.affixes[usize::from(rows.affix_count)] = row as u16;
+            rows.affix_count += 1;
+        }
+        rows
+    }
+
+    pub fn sample(&self, example: &Example, decoder: Decoder) -> Sample {
+        let mut heads = example.heads.clone();
+        if decoder == Decoder::Eisner {
+            loss::projectivize(&mut heads);
+        }
+        let words = example.forms.iter().map(|form| self.rows(form));
+        let rows = [Rows::ROOT].into_iter().chain(words).collect();
+        Sample { rows, tags: example.tags.clone(), heads, relations: example.relations.clone() }
+    }
+}
+
+fn commonest(counts: HashMap<u32, f64>, most: usize) -> LexiconBuilder {
+    let mut counts = Vec::from_iter(counts);
+    counts.sort_unstable_by(|left, right| right.1.total_cmp(&left.1).then(left.0.cmp(&right.0)));
+    LexiconBuilder::new(counts.into_iter().take(most).map(|(key, _)| key))
+}

@@ -1,0 +1,226 @@
+//! Treebanks as training sees them: numbered tags and relations, and trees with one root.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use sprig_core::MAX_WORDS;
+use sprig_core::decode::Decoder;
+use sprig_core::model::labels::Names;
+use sprig_core::model::{Encoding, Labels};
+
+use super::Settings;
+use crate::loss;
+use crate::pack::Section;
+use crate::treebank::{self, Sentence, TagColumn};
+
+/// Above this percentage of crossing arcs, the spanning decoder is worth a try.
+const MANY_CROSSING_ARCS: f64 = 2.0;
+
+/// The most tags, and the most relations, in a model.
+const MAX_LABELS: usize = 4096;
+
+/// A gold tree with one root. Its arcs may cross.
+#[derive(Clone, Debug, Default)]
+pub struct Example {
+    pub forms: Vec<String>,
+    pub tags: Vec<u16>,
+    pub heads: Vec<u16>,
+    pub relations: Vec<u16>,
+}
+
+/// What a run learns from, and what it is scored on.
+pub struct Corpus {
+    pub examples: Vec<Example>,
+    /// The training sentences as they were read, the skipped ones too.
+    pub sentences: Vec<Sentence>,
+    pub dev: Vec<Sentence>,
+    pub column: TagColumn,
+    pub tags: Vec<String>,
+    pub relations: Vec<String>,
+    /// What a user should know about the data.
+    pub notes: Vec<String>,
+}
+
+impl Corpus {
+    /// Without `dev`, every tenth training sentence is held out.
+    pub fn read(train: &[PathBuf], dev: Option<&Path>, settings: &Settings) -> Result<Self> {
+        let read = |path: &Path| {
+            let sentences = treebank::read(path)?;
+            let has_tree = sentences.iter().any(|sentence| sentence.heads().is_some());
+            ensure!(has_tree, "{}: no sentence has a tree: fill in the heads", path.display());
+            Ok(sentences)
+        };
+        let train = train.iter().map(|path| read(path)).collect::<Result<Vec<_>>>()?;
+        Self::new(train.into_iter().flatten().collect(), dev.map(read).transpose()?, settings)
+    }
+
+    pub fn new(
+        mut sentences: Vec<Sentence>,
+        dev: Option<Vec<Sentence>>,
+        settings: &Settings,
+    ) -> Result<Self> {
+        let mut notes = Vec::new();
+        let mut dev = match dev {
+            Some(dev) => dev,
+            None => {
+                let count = sentences.len();
+                ensure!(
+                    count >= 10,
+                    "{count} sentences are too few to hold out a tenth: give --dev"
+                );
+                notes.push("holding out every tenth sentence as dev".to_owned());
+                let mut numbers = 1..;
+                sentences.extract_if(.., |_| numbers.next().is_some_and(|n| n % 10 == 0)).collect()
+            }
+        };
+        dev = usable(dev, "dev", MAX_WORDS, &mut notes)?;
+        let trees =
+            usable(sentences.iter().collect(), "training", settings.common.max_words, &mut notes)?;
+
+        let has = |column| {
+            trees.iter().flat_map(|tree| tree.words()).any(|word| word.tag(column).is_some())
+        };
+        let only_xpos = !has(TagColumn::Upos) && has(TagColumn::Xpos);
+        let column = settings.common.tags.unwrap_or(if only_xpos {
+            TagColumn::Xpos
+        } else {
+            TagColumn::Upos
+        });
+        ensure!(
+            settings.common.tags.is_none() || has(column),
+            "the column that `tags` names is empty in the training data: choose the other"
+        );
+        let rooted: Vec<_> =
+            trees.iter().map(|tree| single_root(tree, settings.scorer.labelled())).collect();
+        let tags =
+            trees.iter().flat_map(|tree| tree.words()).map(|word| word.tag(column).unwrap_or("_"));
+        let tags = inventory("tags", tags)?;
+        let relations = match settings.scorer.labelled() {
+            true => inventory("relations", rooted.iter().flatten().map(|&(_, relation)| relation))?,
+            false => vec!["root".to_owned(), "dep".to_owned()],
+        };
+        let number = |names: &[String], name: &str| {
+            names.iter().position(|known| known == name).unwrap_or(0) as u16
+        };
+        let example = |(tree, arcs): (&&Sentence, &Vec<(u16, &str)>)| Example {
+            forms: tree.words().map(|word| word.form.to_owned()).collect(),
+            tags: tree.words().map(|word| number(&tags, word.tag(column).unwrap_or("_"))).collect(),
+            heads: arcs.iter().map(|&(head, _)| head).collect(),
+            relations: arcs.iter().map(|&(_, relation)| number(&relations, relation)).collect(),
+        };
+        let examples: Vec<_> = trees.iter().zip(&rooted).map(example).collect();
+
+        let several = trees.iter().filter(|tree| tree.root_count() > 1).count();
+        if several > 0 {
+            notes.push(format!(
+                "{several} sentences have several roots: the first heads the others"
+            ));
+        }
+        notes.extend(crossing_notes(&examples, settings.common.decoder));
+        Ok(Self { examples, sentences, dev, column, tags, relations, notes })
+    }
+
+    /// The number of words in the examples.
+    pub fn words(&self) -> usize {
+        self.examples.iter().map(|example| example.forms.len()).sum()
+    }
+
+    /// The model's section with the names of the tags and relations.
+    pub fn labels_section(&self) -> Result<Section> {
+        let mut uses = vec![0; self.relations.len()];
+        for example in &self.examples {
+            for (&head, &relation) in example.heads.iter().zip(&example.relations) {
+                uses[usize::from(relation)] |=
+                    if head == 0 { Labels::UNDER_ROOT } else { Labels::UNDER_WORD };
+            }
+        }
+        let (tags, relations) = (joined(&self.tags)?, joined(&self.relations)?);
+        let labels = Labels {
+            column: self.column,
+            tags: Names { ends: &tags.0, text: &tags.1 },
+            relations: Names { ends: &relations.0, text: &relations.1 },
+            uses: &uses,
+        };
+        Ok(Section::new(Labels::SECTION, Encoding::Plain, postcard::to_stdvec(&labels)?))
+    }
+}
+
+/// Keeps the sentences that have a whole tree within the bound, and notes the others.
+fn usable<S: std::borrow::Borrow<Sentence>>(
+    mut sentences: Vec<S>,
+    role: &str,
+    bound: usize,
+    notes: &mut Vec<String>,
+) -> Result<Vec<S>> {
+    let mut skip = |cause: &str, unfit: &dyn Fn(&Sentence) -> bool| {
+        let skipped: Vec<S> =
+            sentences.extract_if(.., |sentence| unfit(S::borrow(sentence))).collect();
+        if let Some(first) = skipped.first() {
+            let (count, line) = (skipped.len(), first.borrow().line());
+            notes.push(format!(
+                "skipping {count} {role} sentences {cause} (the first on line {line})"
+            ));
+        }
+    };
+    skip(&format!("of more than {bound} words"), &|sentence| sentence.word_count() > bound);
+    skip("with unknown heads", &|sentence| sentence.heads().is_none());
+    ensure!(!sentences.is_empty(), "no {role} sentence is left: {}", notes.join("; "));
+    Ok(sentences)
+}
+
+/// Each word's head and relation, with any further roots moved under the first.
+fn single_root(sentence: &Sentence, labelled: bool) -> Vec<(u16, &str)> {
+    let mut first_root: Option<(u16, &str)> = None;
+    let arcs = sentence.words().map(|word| match (word.head.unwrap_or(0), first_root) {
+        (0, None) => {
+            first_root = Some((word.id as u16, word.relation));
+            (0, if labelled { word.relation } else { "root" })
+        }
+        (0, Some((root, relation))) => {
+            (root, if labelled && word.relation != relation { word.relation } else { "dep" })
+        }
+        (head, _) => (head as u16, if labelled { word.relation } else { "dep" }),
+    });
+    arcs.collect()
+}
+
+fn inventory<'a>(what: &str, names: impl Iterator<Item = &'a str>) -> Result<Vec<String>> {
+    let names: BTreeSet<&str> = names.collect();
+    let count = names.len();
+    ensure!(
+        count <= MAX_LABELS,
+        "the treebank has {count} {what}, over the limit of {MAX_LABELS}: check its columns"
+    );
+    if let Some(name) = names.iter().find(|name| name.contains(char::is_control)) {
+        anyhow::bail!("{name:?} among the treebank's {what} has a control character: remove it");
+    }
+    Ok(names.into_iter().map(str::to_owned).collect())
+}
+
+/// The ends and the text of [`Names`].
+fn joined(names: &[String]) -> Result<(Vec<u8>, String)> {
+    let (mut ends, mut text) = (Vec::new(), String::new());
+    for name in names {
+        text.push_str(name);
+        let end =
+            u16::try_from(text.len()).context("the tags' or relations' names are over 64 KiB")?;
+        ends.extend(end.to_le_bytes());
+    }
+    Ok((ends, text))
+}
+
+fn crossing_notes(examples: &[Example], decoder: Decoder) -> Vec<String> {
+    let (mut arcs, mut crossing, mut sentences) = (0, 0, 0);
+    for example in examples {
+        let count = loss::crossing(&example.heads).into_iter().filter(|&crosses| crosses).count();
+        (arcs, crossing, sentences) =
+            (arcs + example.heads.len(), crossing + count, sentences + usize::from(count > 0));
+    }
+    let share = 100.0 * crossing as f64 / arcs as f64;
+    let mut notes = vec![format!("{share:.2}% of the arcs cross, in {sentences} sentences")];
+    if share > MANY_CROSSING_ARCS && decoder == Decoder::Eisner {
+        notes.push("Eisner's decoder cannot give these: try `--set decoder=spanning`".to_owned());
+    }
+    notes
+}

@@ -1,0 +1,197 @@
+//! The one loop over epochs: progress, dev scores, the best epoch and checkpoints.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+use sprig_core::Model;
+use sprig_core::model::container::checksum;
+use sprig_core::model::{Encoding, TOKENIZER_SECTION};
+
+use super::checkpoint::{Checkpoint, Stage};
+use super::{Corpus, DevScores, Settings, tokenizer};
+use crate::nn::Random;
+use crate::pack::{self, Identity, Section};
+
+/// An update rule, with the weights that it moves.
+pub trait Learner {
+    /// Makes one pass over the data, and returns the mean loss for a word.
+    fn epoch(&mut self, epoch: &mut Epoch) -> Result<f64>;
+
+    /// Hears the dev scores of the epoch that has just ended.
+    fn observe(&mut self, _scores: &DevScores) {}
+
+    /// Every section of the scorer as it now stands, in float.
+    fn sections(&self) -> Result<Vec<Section>>;
+
+    /// All that later epochs depend on.
+    fn save(&self) -> Result<Vec<u8>>;
+
+    /// Takes back what [`save`](Self::save) gave.
+    fn restore(&mut self, state: &[u8]) -> Result<()>;
+}
+
+/// What a learner gets for one pass.
+pub struct Epoch {
+    /// Counted from 0.
+    pub index: usize,
+    /// The epochs in all.
+    pub count: usize,
+    /// Depends only on the seed, the stage's name and the index, so a resumed run draws the same.
+    pub random: Random,
+    /// Counts sentences. Its length starts as the number of examples.
+    pub progress: ProgressBar,
+}
+
+/// A training run, in one or more stages.
+pub struct Run<'a> {
+    pub settings: &'a Settings,
+    pub corpus: &'a Corpus,
+    /// The sections that every scorer's model has.
+    shared: [Section; 2],
+    checkpoint: Checkpoint,
+    checkpoint_path: Option<PathBuf>,
+    stages_begun: usize,
+}
+
+impl<'a> Run<'a> {
+    /// Trains the tokenizer, or with `resume` reads the checkpoint at `checkpoint_path`.
+    pub fn start(
+        settings: &'a Settings,
+        corpus: &'a Corpus,
+        checkpoint_path: Option<&Path>,
+        resume: bool,
+    ) -> Result<Self> {
+        let sums =
+            corpus.sentences.iter().chain(&corpus.dev).map(|s| checksum(s.source().as_bytes()));
+        let mut checkpoint = Checkpoint {
+            settings: toml::to_string(settings)?,
+            data: checksum(&sums.flat_map(u32::to_le_bytes).collect::<Vec<_>>()),
+            shards: rayon::current_num_threads(),
+            ..Checkpoint::default()
+        };
+        match checkpoint_path.filter(|_| resume) {
+            Some(path) => {
+                let stored = Checkpoint::read(path)?;
+                stored.check_same_run(&checkpoint).with_context(|| path.display().to_string())?;
+                checkpoint = stored;
+            }
+            None => {
+                let (sentences, common) = (&corpus.sentences, &settings.common);
+                checkpoint.tokenizer = tokenizer::train(sentences, &common.tokenizer, common.seed)?;
+            }
+        }
+        let tokenizer =
+            Section::new(TOKENIZER_SECTION, Encoding::Plain, checkpoint.tokenizer.clone());
+        Ok(Self {
+            settings,
+            corpus,
+            shared: [corpus.labels_section()?, tokenizer],
+            checkpoint,
+            checkpoint_path: checkpoint_path.map(Path::to_owned),
+            stages_begun: 0,
+        })
+    }
+
+    /// The parts to split a batch into: the threads that the run began with.
+    pub fn shards(&self) -> usize {
+        self.checkpoint.shards.max(1)
+    }
+
+    /// A generator that depends only on the seed and on `purpose`.
+    pub fn random(&self, purpose: &str) -> Random {
+        let stream = u64::from(checksum(purpose.as_bytes()));
+        let seed = self.settings.common.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ stream;
+        rand::SeedableRng::seed_from_u64(seed)
+    }
+
+    /// The model file for a scorer's sections.
+    pub fn assemble(&self, sections: &[Section]) -> Result<Vec<u8>> {
+        let common = &self.settings.common;
+        let identity = Identity {
+            name: common.name.clone().unwrap_or_default(),
+            version: common.version.clone(),
+            licence: common.licence.clone(),
+        };
+        pack::assemble(&identity, self.shared.iter().chain(sections))
+    }
+
+    /// Runs a stage, and returns the sections of its best epoch on dev.
+    ///
+    /// `make_learner` is not called for a stage that the checkpoint has finished.
+    pub fn fit<L: Learner>(
+        &mut self,
+        name: &str,
+        epochs: usize,
+        make_learner: impl FnOnce(&Self) -> Result<L>,
+    ) -> Result<Vec<Section>> {
+        let number = self.stages_begun;
+        self.stages_begun += 1;
+        if number == self.checkpoint.stages.len() {
+            self.checkpoint.stages.push(Stage::default());
+        }
+        let done = self.checkpoint.stages[number].history.len();
+        if done > 0 {
+            eprintln!("{name}: the checkpoint has {done} of {epochs} epochs");
+        }
+        if done < epochs {
+            let mut learner = make_learner(self)?;
+            if done > 0 {
+                learner
+                    .restore(&self.checkpoint.stages[number].state)
+                    .context("the checkpoint does not fit")?;
+            }
+            for index in done..epochs {
+                self.run_epoch(name, number, index, epochs, &mut learner)?;
+            }
+        }
+        let stage = &self.checkpoint.stages[number];
+        eprintln!("{name}: keeping epoch {}", stage.best_epoch + 1);
+        Ok(stage.best.clone())
+    }
+
+    fn run_epoch(
+        &mut self,
+        name: &str,
+        number: usize,
+        index: usize,
+        count: usize,
+        learner: &mut dyn Learner,
+    ) -> Result<()> {
+        let started = Instant::now();
+        let title = format!("{name}: epoch {}/{count}", index + 1);
+        let progress = ProgressBar::new(self.corpus.examples.len() as u64)
+            .with_style(ProgressStyle::with_template("{msg} {wide_bar} {percent}%")?)
+            .with_message(title.clone());
+        let mut epoch =
+            Epoch { index, count, random: self.random(&format!("{name} {index}")), progress };
+        let loss = learner.epoch(&mut epoch);
+        epoch.progress.finish_and_clear();
+        let loss = loss?;
+        ensure!(loss.is_finite(), "{title}: the loss diverged: lower the rate");
+
+        let sections = learner.sections().with_context(|| title.clone())?;
+        let scores =
+            DevScores::measure(&Model::open(&self.assemble(&sections)?)?, &self.corpus.dev)?;
+        learner.observe(&scores);
+        let labelled = self.settings.scorer.labelled();
+        let merit = |scores: &DevScores| if labelled { scores.las } else { scores.uas };
+        let stage = &mut self.checkpoint.stages[number];
+        if stage.history.get(stage.best_epoch).is_none_or(|(_, best)| merit(&scores) > merit(best))
+        {
+            (stage.best_epoch, stage.best) = (index, sections);
+        }
+        stage.history.push((loss, scores));
+        if let Some(path) = &self.checkpoint_path {
+            stage.state = if index + 1 < count { learner.save()? } else { Vec::new() };
+            self.checkpoint.write(path)?;
+        }
+
+        let tags = scores.tags.map(|tags| format!("tags {tags:.2}  ")).unwrap_or_default();
+        let las = if labelled { format!("LAS {:.2}  ", scores.las) } else { String::new() };
+        let seconds = started.elapsed().as_secs_f64();
+        eprintln!("{title}  loss {loss:.4}  dev {tags}UAS {:.2}  {las}{seconds:.1} s", scores.uas);
+        Ok(())
+    }
+}

@@ -1,0 +1,269 @@
+//! Settings: a preset or a file, with single values set over it.
+//!
+//! Keys are flat. Those of [`Common`] serve every scorer, and the rest belong to the one named.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use sprig_core::MAX_WORDS;
+use sprig_core::decode::Decoder;
+use toml::{Spanned, Table, Value};
+
+use super::{compact, tokenizer};
+use crate::files;
+use crate::treebank::TagColumn;
+
+pub const DEFAULT_PRESET: &str = "compact";
+
+macro_rules! presets {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../../presets/", $name, ".toml")))),*]
+    };
+}
+
+/// Each preset's name and text.
+pub const PRESETS: &[(&str, &str)] = presets!["compact",];
+
+/// The settings of every scorer.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Common {
+    pub scorer: String,
+    pub decoder: Decoder,
+    pub epochs: usize,
+    pub seed: u64,
+    /// Unset, it is UPOS, or XPOS in a treebank without UPOS.
+    pub tags: Option<TagColumn>,
+    /// Longer training sentences are skipped.
+    pub max_words: usize,
+    /// Unset, it is the preset's name.
+    pub name: Option<String>,
+    pub version: String,
+    pub licence: String,
+    pub tokenizer: tokenizer::Settings,
+}
+
+const COMMON_KEYS: [&str; 10] = [
+    "scorer",
+    "decoder",
+    "epochs",
+    "seed",
+    "tags",
+    "max_words",
+    "name",
+    "version",
+    "licence",
+    "tokenizer",
+];
+
+impl Default for Common {
+    fn default() -> Self {
+        Self {
+            scorer: "compact".into(),
+            decoder: Decoder::Eisner,
+            epochs: 20,
+            seed: 1,
+            tags: None,
+            max_words: MAX_WORDS,
+            name: None,
+            version: "1".into(),
+            licence: "unstated".into(),
+            tokenizer: tokenizer::Settings::default(),
+        }
+    }
+}
+
+/// A scorer, with its own settings.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Scorer {
+    Compact(compact::Settings),
+}
+
+impl Scorer {
+    fn read(common: &Common, entries: &[Entry]) -> Result<Self> {
+        Ok(match common.scorer.as_str() {
+            "compact" => Self::Compact(deserialize::<compact::Settings>(entries)?.checked()?),
+            other => bail!("scorer is {other:?}: choose compact, window or sparse"),
+        })
+    }
+
+    /// Whether it learns the treebank's relations. If not, it has only `root` and `dep`.
+    pub fn labelled(&self) -> bool {
+        true
+    }
+}
+
+/// Everything that decides what training does with its data.
+#[derive(Clone, Debug, Serialize)]
+pub struct Settings {
+    #[serde(flatten)]
+    pub common: Common,
+    #[serde(flatten)]
+    pub scorer: Scorer,
+}
+
+impl Settings {
+    /// A preset, with `KEY=VALUE` assignments over it.
+    pub fn from_preset(name: &str, assignments: &[impl AsRef<str>]) -> Result<Self> {
+        Self::resolve(preset(name)?, name, assignments)
+    }
+
+    /// A TOML file, with `KEY=VALUE` assignments over it. It may start from a `preset`.
+    pub fn from_file(path: &Path, assignments: &[impl AsRef<str>]) -> Result<Self> {
+        let entries = parse(&path.display().to_string(), &files::read_text(path)?)?;
+        Self::resolve(entries, &path.file_stem().unwrap_or_default().to_string_lossy(), assignments)
+    }
+
+    fn resolve(
+        mut entries: Vec<Entry>,
+        name: &str,
+        assignments: &[impl AsRef<str>],
+    ) -> Result<Self> {
+        for assignment in assignments {
+            entries.push(Entry::assigned(assignment.as_ref())?);
+        }
+        let (common, own): (Vec<_>, Vec<_>) =
+            entries.into_iter().partition(|entry| COMMON_KEYS.contains(&entry.key.as_str()));
+        let mut common: Common = deserialize(&common)?;
+        within("epochs", common.epochs, 1..=10_000)?;
+        within("max_words", common.max_words, 1..=MAX_WORDS)?;
+        common.tokenizer.check()?;
+        let name = common.name.get_or_insert_with(|| name.to_owned());
+        for (key, text) in
+            [("name", &*name), ("version", &common.version), ("licence", &common.licence)]
+        {
+            ensure!(text.len() <= 1000, "{key} is over the limit of 1,000 bytes: shorten it");
+        }
+        Ok(Self { scorer: Scorer::read(&common, &own)?, common })
+    }
+}
+
+/// Fails with the setting's name and range, unless `value` lies in it.
+pub fn within<T: PartialOrd + Display>(
+    key: &str,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Result<()> {
+    ensure!(
+        range.contains(&value),
+        "{key} is {value}: choose {} to {}",
+        range.start(),
+        range.end()
+    );
+    Ok(())
+}
+
+/// One top-level key, and where it was set.
+struct Entry {
+    place: String,
+    key: String,
+    value: Value,
+}
+
+impl Entry {
+    fn assigned(assignment: &str) -> Result<Self> {
+        let place = format!("--set {assignment}");
+        let (path, text) =
+            assignment.split_once('=').with_context(|| format!("{place}: write KEY=VALUE"))?;
+        let (path, text) = (path.trim(), text.trim());
+        // A shell has already taken the quotes off a string.
+        let value = match text.parse() {
+            Ok(value) if !["name", "version", "licence"].contains(&path) => value,
+            _ => Value::from(text),
+        };
+        let (key, value) = match path.split_once('.') {
+            Some((table, key)) => (table, Table::from_iter([(key.to_owned(), value)]).into()),
+            None => (path, value),
+        };
+        Ok(Self { place, key: key.to_owned(), value })
+    }
+}
+
+fn preset(name: &str) -> Result<Vec<Entry>> {
+    let Some((_, text)) = PRESETS.iter().find(|(known, _)| *known == name) else {
+        let names: Vec<_> = PRESETS.iter().map(|(name, _)| *name).collect();
+        bail!("there is no preset {name:?}: choose one of {}", names.join(", "));
+    };
+    parse(&format!("preset {name}"), text)
+}
+
+/// A file's entries, after those of the preset that it starts from.
+fn parse(source: &str, text: &str) -> Result<Vec<Entry>> {
+    let table: BTreeMap<Spanned<String>, Value> =
+        toml::from_str(text).with_context(|| format!("{source} is not valid TOML"))?;
+    let (mut inherited, mut entries) = (Vec::new(), Vec::new());
+    for (key, value) in table {
+        let line = 1 + text.bytes().take(key.span().start).filter(|&byte| byte == b'\n').count();
+        let (place, key) = (format!("{source}:{line}"), key.into_inner());
+        match (key.as_str(), &value) {
+            ("preset", Value::String(name)) => inherited = preset(name).context(place)?,
+            _ => entries.push(Entry { place, key, value }),
+        }
+    }
+    inherited.extend(entries);
+    Ok(inherited)
+}
+
+/// Later entries win. Each is tried as it comes, so that an error can name its place.
+fn deserialize<T: DeserializeOwned + Default>(entries: &[Entry]) -> Result<T> {
+    let (mut table, mut settings) = (Table::new(), T::default());
+    for Entry { place, key, value } in entries {
+        match (table.get_mut(key), value) {
+            (Some(Value::Table(old)), Value::Table(new)) => old.extend(new.clone()),
+            _ => drop(table.insert(key.clone(), value.clone())),
+        }
+        settings = table.clone().try_into().map_err(|error: toml::de::Error| {
+            let cause = error.message().replace("unknown field", "unknown setting");
+            let unknown = cause.starts_with(&format!("unknown setting `{key}`"));
+            let common = format!("; every scorer also has {}", COMMON_KEYS.join(", "));
+            anyhow!("{place}: {cause}{}", if unknown { &common } else { "" })
+        })?;
+    }
+    Ok(settings)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn refusal(assignment: &str) -> String {
+        format!("{:#}", Settings::from_preset("compact", &[assignment]).unwrap_err())
+    }
+
+    #[test]
+    fn every_preset_reads() {
+        for (name, _) in PRESETS {
+            let settings = Settings::from_preset(name, &["version=2"]).unwrap();
+            assert_eq!(
+                (settings.common.name.unwrap().as_str(), &*settings.common.version),
+                (*name, "2")
+            );
+        }
+    }
+
+    #[test]
+    fn the_common_keys_are_the_common_fields() {
+        let common =
+            Common { tags: Some(TagColumn::Upos), name: Some("a".into()), ..Common::default() };
+        let mut keys = COMMON_KEYS;
+        keys.sort_unstable();
+        assert!(Table::try_from(common).unwrap().keys().eq(keys));
+    }
+
+    #[test]
+    fn a_bad_setting_is_named_with_its_place() {
+        assert!(refusal("widht=64").starts_with("--set widht=64: unknown setting `widht`"));
+        assert!(refusal("width=wide").starts_with("--set width=wide: invalid type"));
+        assert_eq!(refusal("dropout=1.5"), "dropout is 1.5: choose 0 to 0.9");
+        assert_eq!(refusal("width"), "--set width: write KEY=VALUE");
+        let entries = parse("a.toml", "preset = \"compact\"\n\nepochs = -1\n").unwrap();
+        let error = Settings::resolve(entries, "a", &[""; 0]).unwrap_err();
+        assert!(error.to_string().starts_with("a.toml:3: "), "{error}");
+    }
+}

@@ -97,6 +97,12 @@ impl<'a> Augmenter<'a> {
                 tokens[index].form = respell(&token.form, random);
             }
         }
+        if let Some(dash) = tokens.iter().rposition(|token| token.form == "—")
+            && random.random_bool(0.1)
+        {
+            // An aside may be a question, and its sentence goes on.
+            tokens.insert(dash, Token::new(if random.random() { "?" } else { "!" }, false));
+        }
         self.insert_from_lexicon(&mut tokens, random);
         self.insert_names(&mut tokens, random);
         if sentence[last].form == "." && random.random_bool(0.01) {

@@ -6,6 +6,8 @@ mod dictionary;
 mod lexicon;
 mod multiwords;
 mod surface;
+#[cfg(test)]
+mod tests;
 
 use anyhow::{Result, ensure};
 use rand::SeedableRng;

@@ -6,6 +6,7 @@ pub mod corpus;
 mod dev;
 mod driver;
 pub mod settings;
+pub mod sparse;
 pub mod tokenizer;
 
 pub use corpus::{Corpus, Example};
@@ -19,6 +20,7 @@ use anyhow::Result;
 pub fn train(run: &mut Run) -> Result<Vec<u8>> {
     let sections = match &run.settings.scorer {
         Scorer::Compact(settings) => compact::train(run, settings)?,
+        Scorer::Sparse(settings) => sparse::train(run, settings)?,
     };
     run.assemble(&sections)
 }

@@ -14,7 +14,7 @@ use sprig_core::MAX_WORDS;
 use sprig_core::decode::Decoder;
 use toml::{Spanned, Table, Value};
 
-use super::{compact, tokenizer};
+use super::{compact, sparse, tokenizer};
 use crate::files;
 use crate::treebank::TagColumn;
 
@@ -27,7 +27,7 @@ macro_rules! presets {
 }
 
 /// Each preset's name and text.
-pub const PRESETS: &[(&str, &str)] = presets!["compact",];
+pub const PRESETS: &[(&str, &str)] = presets!["compact", "mira", "mira-factored",];
 
 /// The settings of every scorer.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -83,12 +83,14 @@ impl Default for Common {
 #[serde(untagged)]
 pub enum Scorer {
     Compact(compact::Settings),
+    Sparse(sparse::Settings),
 }
 
 impl Scorer {
     fn read(common: &Common, entries: &[Entry]) -> Result<Self> {
         Ok(match common.scorer.as_str() {
             "compact" => Self::Compact(deserialize::<compact::Settings>(entries)?.checked()?),
+            "sparse" => Self::Sparse(deserialize::<sparse::Settings>(entries)?.checked()?),
             other => bail!("scorer is {other:?}: choose compact, window or sparse"),
         })
     }

@@ -121,3 +121,32 @@ pub(super) fn read(section: &[u8]) -> Result<(Classifier<'_>, Table<'_>), ModelE
 fn take<'a, T: Pod>(bytes: &mut &'a [u8], count: usize) -> Option<&'a [T]> {
     bytemuck::try_cast_slice(bytes.split_off(..count.checked_mul(size_of::<T>())?)?).ok()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hook::Hook;
+    use crate::text::{Kind, Spelling};
+
+    /// Stored models depend on every slot. If this fails, `VERSION` has to change.
+    #[test]
+    fn features_keep_their_slots() {
+        let text = "“Dr. Žák’s (3.5%) U.S. co-op—中文 👍?” See www.a.org, OK…";
+        let known = [(Dictionary::key(Spelling::of("Dr.").hash) | 1).to_le_bytes()];
+        let (mut boundary, mut hook) = (Boundary::new(text, 0, true), Hook::default());
+        let mut digest = 0u32;
+        boundary.start(&mut hook).unwrap();
+        while boundary.kinds().1 != Kind::Edge {
+            for question in [Question::Join, Question::End] {
+                let features = question.features(&boundary, Dictionary(&known));
+                for (template, feature) in features.into_iter().enumerate() {
+                    let (index, negative) = question.slot(template, feature, 128);
+                    digest = digest.wrapping_mul(31) ^ (index as u32) << 1 ^ u32::from(negative);
+                }
+            }
+            let joins = !boundary.is_spaced() && boundary.kinds().1 == Kind::Stop;
+            boundary.advance(joins, &mut hook).unwrap();
+        }
+        assert_eq!((VERSION, digest), (2, 0x2709_fa22));
+    }
+}

@@ -8,6 +8,8 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+#[cfg(cortex_m_dsp)]
+mod dsp;
 mod portable;
 #[cfg(test)]
 mod tests;
@@ -72,6 +74,8 @@ enum Set {
     Avx2,
     #[cfg(target_arch = "x86_64")]
     Avx512Vnni,
+    #[cfg(cortex_m_dsp)]
+    Dsp,
 }
 
 /// An instruction set that this processor has.
@@ -89,6 +93,8 @@ impl Kernel {
             (Set::Avx2, avx2::detect()),
             #[cfg(target_arch = "x86_64")]
             (Set::Avx512Vnni, avx512::detect()),
+            #[cfg(cortex_m_dsp)]
+            (Set::Dsp, true),
         ]
         .into_iter()
         .filter_map(|(set, present)| present.then_some(Self(set)))
@@ -106,6 +112,8 @@ impl Kernel {
             Set::Avx2 => "avx2",
             #[cfg(target_arch = "x86_64")]
             Set::Avx512Vnni => "avx512-vnni",
+            #[cfg(cortex_m_dsp)]
+            Set::Dsp => "cortex-m-dsp",
         }
     }
 
@@ -115,6 +123,8 @@ impl Kernel {
             Set::Portable => 20_000,
             #[cfg(target_arch = "x86_64")]
             Set::Avx2 | Set::Avx512Vnni => 1_000_000,
+            #[cfg(cortex_m_dsp)]
+            Set::Dsp => 120_000,
         }
     }
 
@@ -131,6 +141,8 @@ impl Kernel {
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
             Set::Avx512Vnni => unsafe { avx512::multiply(matrix, input, output) },
+            #[cfg(cortex_m_dsp)]
+            Set::Dsp => dsp::multiply(matrix, input, output),
         }
     }
 

@@ -22,7 +22,7 @@ pub fn multiply(matrix: &Matrix, input: &[[i8; GROUP]], output: &mut [i16]) {
 
 /// Brings a sum to Q8. The product wraps only for results 16 times beyond the i16 range.
 #[inline(always)]
-fn rescale(sum: i32, scale: [u8; 4]) -> i16 {
+pub fn rescale(sum: i32, scale: [u8; 4]) -> i16 {
     let multiplier = i32::from(i16::from_le_bytes([scale[0], scale[1]]));
     let bias = i32::from(i16::from_le_bytes([scale[2], scale[3]]));
     ((sum.wrapping_mul(multiplier) >> MULTIPLIER_BITS) + bias).clamp(-32768, 32767) as i16

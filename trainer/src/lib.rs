@@ -3,6 +3,8 @@
 #[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
+pub mod device;
+#[doc(hidden)]
 pub mod eval;
 #[doc(hidden)]
 pub mod files;

@@ -3,5 +3,6 @@
 #[allow(dead_code, reason = "each topic uses its own few helpers")]
 mod support;
 
+mod device;
 mod treebanks;
 mod window;

@@ -1,6 +1,7 @@
 //! The command line, one file a command.
 
 mod compare;
+mod device;
 mod eval;
 mod export;
 mod inspect;
@@ -22,6 +23,7 @@ enum Command {
     Eval(eval::Arguments),
     Compare(compare::Arguments),
     Inspect(inspect::Arguments),
+    Device(device::Arguments),
 }
 
 /// Runs the command in the program's arguments.
@@ -33,6 +35,7 @@ pub fn main() -> ExitCode {
         Command::Eval(arguments) => eval::run(arguments),
         Command::Compare(arguments) => compare::run(arguments),
         Command::Inspect(arguments) => inspect::run(arguments),
+        Command::Device(arguments) => device::run(arguments),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 
+use crate::files::excerpt;
 use crate::treebank::TagColumn;
 
 /// Turns text or tokens into trees.
@@ -115,6 +116,10 @@ impl Answers {
     /// Tells the user something about this request. The same words are shown once in a run.
     pub fn warn(&mut self, warning: String) {
         self.warnings.push(warning);
+    }
+
+    pub fn warn_of_unknown_tag(&mut self, name: &str) {
+        self.warn(format!("the model lacks the tag {}, and reads it as rare", excerpt(name)));
     }
 
     pub fn sentences(&self) -> impl Iterator<Item = Result<Vec<Word<'_>>, &Refusal>> {

@@ -6,7 +6,6 @@ use sprig_core::text::{self, Mode, Overflow, Span};
 use sprig_core::{MAX_WORDS, Model, ParseError, Parser, Tag, Token};
 
 use super::engine::{Answers, Engine, Given, Request, Tags, Word};
-use crate::files::excerpt;
 
 /// The most words in a sentence of running text, and in a piece of a given sentence that is too
 /// long to parse whole. Decoding is cubic, so this bounds the time a word.
@@ -145,8 +144,7 @@ impl<'a> Host<'a> {
         let token = Token::new(word.form);
         let Some(name) = word.tag else { return token };
         token.with_tag(self.model.tag(name).unwrap_or_else(|| {
-            answers
-                .warn(format!("the model lacks the tag {}, and reads it as rare", excerpt(name)));
+            answers.warn_of_unknown_tag(name);
             Tag::UNKNOWN
         }))
     }

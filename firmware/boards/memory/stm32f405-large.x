@@ -1,0 +1,8 @@
+/* All of the chip's flash and main RAM, in the order of stm32f405.x. QEMU 7.2 has no CCM RAM. */
+MEMORY
+{
+  FLASH : ORIGIN = 0x08000000, LENGTH = 128K
+  MODEL : ORIGIN = 0x08020000, LENGTH = 896K
+  STACK : ORIGIN = 0x20000000, LENGTH = 10K
+  RAM   : ORIGIN = 0x20002800, LENGTH = 118K
+}

@@ -1,0 +1,51 @@
+//! The STM32F405 on its internal 16 MHz clock: USART2 on PA2 and PA3, and a busy light on PC13.
+
+#![no_std]
+#![no_main]
+
+use sprig_firmware::{Board, Server};
+use stm32f4xx_hal::{pac, prelude::*, rcc, timer::Timer};
+
+const REQUEST_BYTES: usize = 4096;
+const MAX_WORDS: usize = if cfg!(feature = "large") { 256 } else { 128 };
+
+#[cortex_m_rt::entry]
+fn main() -> ! {
+    let (Some(chip), Some(cpu)) = (pac::Peripherals::take(), cortex_m::Peripherals::take()) else {
+        sprig_boards::reset()
+    };
+    let mut rcc = chip.RCC.freeze(rcc::Config::hsi());
+    let port_a = chip.GPIOA.split(&mut rcc);
+    let pins = (port_a.pa2, port_a.pa3);
+    let Ok(serial) = chip.USART2.serial::<u8>(pins, sprig_firmware::BAUD.bps(), &mut rcc) else {
+        sprig_boards::reset()
+    };
+
+    // Undivided, TIM2 counts cycles on the chip, and instructions under QEMU's `-icount shift=0`.
+    let counter = Timer::new(chip.TIM2, &mut rcc).release();
+    counter.psc().write(|register| register.psc().set(0));
+    counter.arr().write(|register| register.arr().set(u32::MAX));
+    counter.cr1().write(|register| register.cen().set_bit());
+
+    let board = Board {
+        name: "stm32f405",
+        serial,
+        busy: chip.GPIOC.split(&mut rcc).pc13.into_push_pull_output(),
+        delay: cpu.SYST.delay(&rcc.clocks),
+        // SAFETY: reading the count changes nothing, and nothing writes to TIM2 from here on.
+        counter: || unsafe { pac::TIM2::steal() }.cnt().read().bits(),
+    };
+    // SAFETY: `main` runs once.
+    let memory = unsafe { sprig_boards::memory(REQUEST_BYTES) };
+    Server::<_, _, _, MAX_WORDS>::start(board, memory).run()
+}
+
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo) -> ! {
+    sprig_boards::reset()
+}
+
+#[cortex_m_rt::exception]
+unsafe fn HardFault(_: &cortex_m_rt::ExceptionFrame) -> ! {
+    sprig_boards::reset()
+}

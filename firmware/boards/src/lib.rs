@@ -1,0 +1,66 @@
+//! What every board's binary shares: the regions of its memory map, and the end of a panic.
+
+#![no_std]
+
+use core::slice;
+
+use sprig_firmware::Memory;
+
+unsafe extern "C" {
+    // From memory/regions.x. The stack grows down, from its start to its end.
+    static _model_start: u8;
+    static _model_end: u8;
+    static _stack_start: u32;
+    static _stack_end: u32;
+    static _statics_start: u8;
+    static _buffers_end: u8;
+    // From the runtime's linker script: the first byte after the statics.
+    static mut __sheap: u8;
+}
+
+/// Divides the board's memory as its map says, with `request_bytes` for a request's frame.
+///
+/// # Safety
+///
+/// Call it once: the buffers are not shared.
+pub unsafe fn memory(request_bytes: usize) -> Memory<'static> {
+    let (model, buffers) = (&raw const _model_start, &raw mut __sheap);
+    let model_bytes = (&raw const _model_end).addr() - model.addr();
+    let buffer_bytes = (&raw const _buffers_end).addr() - buffers.addr();
+    // SAFETY: the region is flash, which this program never writes.
+    let model = unsafe { slice::from_raw_parts(model, model_bytes) };
+    // SAFETY: the linker puts nothing in this RAM, and the caller takes it only once. It is
+    // zeroed first, so that every byte has a value.
+    let free = unsafe {
+        buffers.write_bytes(0, buffer_bytes);
+        slice::from_raw_parts_mut(buffers, buffer_bytes)
+    };
+    let (request, workspace) = free.split_at_mut(request_bytes.min(buffer_bytes));
+    Memory {
+        model,
+        request,
+        workspace,
+        static_bytes: buffers.addr() - (&raw const _statics_start).addr(),
+        stack_bytes: stack_bytes(),
+        stack_used,
+    }
+}
+
+fn stack_bytes() -> usize {
+    (&raw const _stack_start).addr() - (&raw const _stack_end).addr()
+}
+
+/// The runtime paints the stack at reset. Whatever has lost its paint has been used.
+fn stack_used() -> usize {
+    let is_painted = |&word: &usize| {
+        // SAFETY: the word lies in the stack's region, which is aligned and was all written.
+        let value = unsafe { (&raw const _stack_end).wrapping_add(word).read_volatile() };
+        value == cortex_m_rt::STACK_PAINT_VALUE
+    };
+    stack_bytes() - 4 * (0..stack_bytes() / 4).take_while(is_painted).count()
+}
+
+/// Starts again after a fault. The new banner tells the host.
+pub fn reset() -> ! {
+    cortex_m::peripheral::SCB::sys_reset()
+}

@@ -1,0 +1,245 @@
+//! The messages between host and board. `docs/serial-protocol.md` gives their bytes.
+
+use core::fmt;
+
+use serde::{Deserialize, Serialize};
+use sprig_core::{Model, ParseError, TagColumn};
+
+/// Changes whenever a message's bytes or meaning do.
+pub const VERSION: u16 = 1;
+
+/// The number of no request. It marks the banner, and the answer to an unreadable frame.
+pub const UNASKED: u16 = 0;
+
+/// A message from the host.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Request<'a> {
+    /// Any number but [`UNASKED`]. The replies repeat it.
+    pub number: u16,
+    /// What to do.
+    #[serde(borrow)]
+    pub command: Command<'a>,
+}
+
+/// What a host can ask for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Command<'a> {
+    /// Asks for an [`Event::Status`].
+    Hello,
+    /// Asks for trees.
+    Parse {
+        /// The most words in a sentence. `None` is the largest bound that the board allows.
+        bound: Option<u16>,
+        /// What to parse.
+        #[serde(borrow)]
+        input: Input<'a>,
+    },
+}
+
+/// The words to parse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Input<'a> {
+    /// Running text.
+    Text {
+        /// The text, from the start of a sentence.
+        text: &'a str,
+        /// Whether more follows. If so, the board leaves any sentence that it could change.
+        continues: bool,
+    },
+    /// Text that is one sentence.
+    Sentence(&'a str),
+    /// One sentence's [`Token`]s, each in postcard, end to end.
+    Tokens(&'a [u8]),
+}
+
+/// A word that the host has split off itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Token<'a> {
+    /// The word as written.
+    pub form: &'a str,
+    /// The name of its tag, if that is given.
+    pub tag: Option<&'a str>,
+}
+
+/// A message from the board. A request gets one or more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reply<'a> {
+    /// The request's number.
+    pub request: u16,
+    /// Counts the request's replies from 0, so that a lost one is noticed.
+    pub index: u32,
+    /// What the board has to say.
+    #[serde(borrow)]
+    pub event: Event<'a>,
+}
+
+/// What a board can say. A tree comes word by word, so that neither side needs a large buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Event<'a> {
+    /// The banner after a reset, and the one reply to [`Command::Hello`].
+    Status(#[serde(borrow)] Status<'a>),
+    /// The next word of a tree.
+    Word(Word<'a>),
+    /// Ends a tree, and says what it cost.
+    Tree(Cost),
+    /// A sentence got no tree. The board goes on with the next one.
+    Refused {
+        /// Why.
+        error: ParseError,
+        /// The byte of the request's text at which the sentence ends.
+        end: u32,
+    },
+    /// The last reply to a [`Command::Parse`] that was carried out.
+    Done {
+        /// The byte of a text that continues at which the next request should start.
+        resume: u32,
+    },
+    /// The one reply to a request that was not carried out.
+    Failed(Failure),
+}
+
+impl Event<'_> {
+    /// Whether the board waits for a request after this.
+    pub fn is_last(&self) -> bool {
+        matches!(self, Self::Status(_) | Self::Done { .. } | Self::Failed(_))
+    }
+}
+
+/// What the board is, and what it has used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Status<'a> {
+    /// The protocol's [`VERSION`]. It stays first in every version.
+    pub version: u16,
+    /// The board's name.
+    pub board: &'a str,
+    /// The most bytes in a request, before its checksum and COBS.
+    pub request_bytes: u32,
+    /// The board's RAM.
+    pub memory: MemoryUse,
+    /// The model in flash, or why there is none.
+    pub model: Result<ModelStatus<'a>, &'a str>,
+}
+
+/// The parts of a board's RAM, in bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MemoryUse {
+    /// Statics and the request buffer.
+    pub fixed: u32,
+    /// The room for the parser's workspace.
+    pub workspace: u32,
+    /// The part of it that the last request's bound needed.
+    pub workspace_used: u32,
+    /// The room for the stack.
+    pub stack: u32,
+    /// The deepest that the stack has been since the reset.
+    pub stack_used: u32,
+}
+
+/// Which model a board has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ModelStatus<'a> {
+    /// The model's name.
+    pub name: &'a str,
+    /// The file's length.
+    pub bytes: u32,
+    /// The file's checksum.
+    pub checksum: u32,
+    /// The treebank column that its tags come from.
+    pub tag_column: TagColumn,
+    /// Whether every token must come with its tag.
+    pub reads_tags: bool,
+    /// The largest bound that the board allows with it. 0 if not even one word fits.
+    pub bound: u16,
+}
+
+impl<'a> ModelStatus<'a> {
+    /// Describes a model that a board serves up to `bound` words.
+    pub fn new(model: &Model<'a>, bound: u16) -> Self {
+        let file = model.as_bytes();
+        Self {
+            name: model.name(),
+            bytes: file.len() as u32,
+            checksum: file.last_chunk().map_or(0, |&checksum| u32::from_le_bytes(checksum)),
+            tag_column: model.tag_column(),
+            reads_tags: model.reads_tags(),
+            bound,
+        }
+    }
+}
+
+/// A word of a tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Word<'a> {
+    /// Its bytes in the request's text, as start and end. Tokens count as joined by spaces.
+    pub span: (u32, u32),
+    /// Its form, unless that is the span's text.
+    pub form: Option<&'a str>,
+    /// Whether it is a multiword token's second word, or a later one.
+    pub continues_token: bool,
+    /// The name of its tag.
+    pub tag: &'a str,
+    /// The position of its head: 0 for the root, and from 1 for words.
+    pub head: u16,
+    /// The name of its relation.
+    pub relation: &'a str,
+}
+
+/// The work for one sentence, in ticks of the board's counter: instructions under QEMU.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cost {
+    /// From the text or tokens to the tree, without the serial line.
+    pub ticks: u64,
+    /// The longest stretch without a call of the parser's hook.
+    pub longest_step: u32,
+}
+
+/// Why a request was not carried out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Failure {
+    /// The frame failed its checksum, or stopped in the middle.
+    Damaged,
+    /// The frame does not fit the board's buffer.
+    TooLarge {
+        /// The bytes in the frame.
+        bytes: u32,
+        /// The bytes in the buffer.
+        limit: u32,
+    },
+    /// The frame is whole, but holds no request of this version.
+    Malformed,
+    /// The board has no usable model. Its [`Status`] says why.
+    NoModel,
+    /// The board has no parser for the bound.
+    Bound(ParseError),
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Damaged => f.write_str("the request was damaged on its way: check the wiring"),
+            Self::TooLarge { bytes, limit } => {
+                write!(f, "the request has {bytes} bytes, and the board takes {limit}: split it")
+            }
+            Self::Malformed => {
+                f.write_str("the board cannot read the request: update its firmware")
+            }
+            Self::NoModel => f.write_str("the board has no usable model: write one to its flash"),
+            Self::Bound(error) => error.fmt(f),
+        }
+    }
+}
+
+impl core::error::Error for Failure {}
+
+/// The version in a message that starts as a status does, whatever follows in that version.
+pub fn version_of(message: &[u8]) -> Option<u16> {
+    #[derive(Deserialize)]
+    enum Start {
+        Status { version: u16 },
+    }
+    let (_, _, Start::Status { version }) = postcard::from_bytes::<(u16, u32, _)>(message).ok()?;
+    Some(version)
+}
+
+#[cfg(test)]
+mod tests;

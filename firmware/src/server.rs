@@ -1,0 +1,213 @@
+//! Takes requests off the line, one at a time.
+
+use core::fmt::Write as _;
+
+use embedded_hal::{delay::DelayNs, digital::OutputPin};
+use embedded_hal_nb::serial::{Read, Write};
+use sprig_core::{Model, ModelError, ParseError};
+
+use crate::answer::{self, Outlet};
+use crate::frame::{FrameError, Receiver};
+use crate::link::Link;
+use crate::protocol::{
+    Command, Event, Failure, Input, MemoryUse, ModelStatus, Reply, Request, Status, UNASKED,
+    VERSION,
+};
+
+/// A board's peripherals.
+pub struct Board<Serial, Pin, Delay> {
+    /// What the banner calls it.
+    pub name: &'static str,
+    /// The UART, set to [`BAUD`](crate::BAUD).
+    pub serial: Serial,
+    /// High while a sentence is parsed, for a light or an oscilloscope.
+    pub busy: Pin,
+    /// Times the silence after which a frame counts as cut.
+    pub delay: Delay,
+    /// Reads a counter that wraps at 2³², and ticks with the processor.
+    pub counter: fn() -> u32,
+}
+
+/// A board's memory.
+pub struct Memory<'a> {
+    /// The region of flash that should start with a model.
+    pub model: &'a [u8],
+    /// Holds one request's frame.
+    pub request: &'a mut [u8],
+    /// The parser's workspace.
+    pub workspace: &'a mut [u8],
+    /// The RAM that statics take.
+    pub static_bytes: usize,
+    /// The room for the stack.
+    pub stack_bytes: usize,
+    /// Measures the deepest that the stack has been.
+    pub stack_used: fn() -> usize,
+}
+
+/// The firmware. `MAX_WORDS` caps the bound, because a request's tokens lie on the stack.
+pub struct Server<'a, Serial, Pin, Delay, const MAX_WORDS: usize> {
+    receiver: Receiver<&'a mut [u8]>,
+    replies: Replies<Serial, Pin, Delay>,
+    service: Service<'a, MAX_WORDS>,
+}
+
+impl<'a, Serial, Pin, Delay, const MAX_WORDS: usize> Server<'a, Serial, Pin, Delay, MAX_WORDS>
+where
+    Serial: Read + Write,
+    Pin: OutputPin,
+    Delay: DelayNs,
+{
+    /// Opens the model and sends the banner. Without a usable model, the banner says why.
+    pub fn start(board: Board<Serial, Pin, Delay>, memory: Memory<'a>) -> Self {
+        let usage = MemoryUse {
+            fixed: (memory.static_bytes + memory.request.len()) as u32,
+            workspace: memory.workspace.len() as u32,
+            stack: memory.stack_bytes as u32,
+            ..MemoryUse::default()
+        };
+        let receiver = Receiver::new(memory.request);
+        let link = Link::new(board.serial, board.delay);
+        let mut server = Self {
+            service: Service {
+                board: board.name,
+                counter: board.counter,
+                request_bytes: receiver.capacity() as u32,
+                model: Model::open(memory.model),
+                workspace: memory.workspace,
+                usage,
+                stack_used: memory.stack_used,
+            },
+            replies: Replies { link, busy: board.busy, request: UNASKED, index: 0 },
+            receiver,
+        };
+        server.service.greet(&mut server.replies);
+        server
+    }
+
+    /// Serves requests for ever.
+    pub fn run(&mut self) -> ! {
+        loop {
+            self.serve();
+        }
+    }
+
+    /// Serves requests until the line has been silent for about half a second.
+    pub fn serve(&mut self) {
+        while let Some(byte) = self.replies.link.read() {
+            self.take(byte);
+        }
+        // This ends a frame that was cut, so that the host hears of it.
+        self.take(0);
+    }
+
+    fn take(&mut self, byte: u8) {
+        let request = match self.receiver.push(byte) {
+            None => return,
+            Some(Ok(message)) => match postcard::take_from_bytes::<Request>(message) {
+                Ok((request, [])) => Ok(request),
+                _ => Err(Failure::Malformed),
+            },
+            Some(Err(FrameError::Damaged)) => Err(Failure::Damaged),
+            Some(Err(FrameError::TooLarge { bytes, limit })) => {
+                Err(Failure::TooLarge { bytes: bytes as u32, limit: limit as u32 })
+            }
+        };
+        let replies = &mut self.replies;
+        (replies.request, replies.index) = (request.map_or(UNASKED, |request| request.number), 0);
+        match request.map(|request| request.command) {
+            Ok(Command::Hello) => self.service.greet(replies),
+            Ok(Command::Parse { bound, input }) => {
+                let outcome = self.service.parse(bound, input, replies);
+                replies.send(outcome.map_or_else(Event::Failed, |resume| Event::Done { resume }));
+            }
+            Err(failure) => replies.send(Event::Failed(failure)),
+        }
+    }
+}
+
+/// Numbers the replies to the request under way.
+struct Replies<Serial, Pin, Delay> {
+    link: Link<Serial, Delay>,
+    busy: Pin,
+    request: u16,
+    index: u32,
+}
+
+impl<Serial: Read + Write, Pin: OutputPin, Delay: DelayNs> Outlet for Replies<Serial, Pin, Delay> {
+    fn send(&mut self, event: Event) {
+        self.link.send(&Reply { request: self.request, index: self.index, event });
+        self.index = self.index.wrapping_add(1);
+    }
+
+    fn set_busy(&mut self, busy: bool) {
+        // A broken light is no reason to stop parsing.
+        let _ = self.busy.set_state(busy.into());
+    }
+}
+
+/// What the requests ask about.
+struct Service<'a, const MAX_WORDS: usize> {
+    board: &'static str,
+    counter: fn() -> u32,
+    request_bytes: u32,
+    model: Result<Model<'a>, ModelError>,
+    workspace: &'a mut [u8],
+    usage: MemoryUse,
+    stack_used: fn() -> usize,
+}
+
+impl<const MAX_WORDS: usize> Service<'_, MAX_WORDS> {
+    // Inlined, its message would take stack during every parse.
+    #[inline(never)]
+    fn greet(&self, outlet: &mut dyn Outlet) {
+        let mut problem = heapless::String::<160>::new();
+        let model = match &self.model {
+            Ok(model) => Ok(ModelStatus::new(model, self.largest_bound(model) as u16)),
+            Err(error) => {
+                // A longer message just ends early.
+                let _ = write!(problem, "{error}");
+                Err(problem.as_str())
+            }
+        };
+        outlet.send(Event::Status(Status {
+            version: VERSION,
+            board: self.board,
+            request_bytes: self.request_bytes,
+            memory: MemoryUse { stack_used: (self.stack_used)() as u32, ..self.usage },
+            model,
+        }));
+    }
+
+    fn largest_bound(&self, model: &Model) -> usize {
+        let (mut fits, mut too_large) = (0, MAX_WORDS + 1);
+        while fits + 1 < too_large {
+            let middle = fits.midpoint(too_large);
+            if model.workspace_size(middle) <= self.workspace.len() {
+                fits = middle;
+            } else {
+                too_large = middle;
+            }
+        }
+        fits
+    }
+
+    /// Sends the trees, and gives the byte at which to resume.
+    fn parse(
+        &mut self,
+        bound: Option<u16>,
+        input: Input,
+        outlet: &mut dyn Outlet,
+    ) -> Result<u32, Failure> {
+        let model = self.model.as_ref().map_err(|_| Failure::NoModel)?;
+        // If nothing fits, the parser's error for one word has the sizes.
+        let bound = bound.map_or_else(|| self.largest_bound(model).max(1), usize::from);
+        let needed = model.workspace_size(bound);
+        if needed <= self.workspace.len() {
+            if !(1..=MAX_WORDS).contains(&bound) {
+                return Err(Failure::Bound(ParseError::Bound { bound, limit: MAX_WORDS }));
+            }
+            self.usage.workspace_used = needed as u32;
+        }
+        answer::parse::<MAX_WORDS>(model, self.workspace, bound, input, self.counter, outlet)
+    }
+}

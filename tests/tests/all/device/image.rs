@@ -1,0 +1,111 @@
+//! What the linked firmware holds, and its kernel.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use assert_cmd::Command;
+use elf::{ElfBytes, endian::LittleEndian};
+use sprig_trainer::device::{Build, STM32F405, compile};
+
+use crate::support::Scratch;
+
+/// What a program for Arm has of a heap and of floats.
+#[derive(Debug, Default, PartialEq)]
+struct Findings {
+    allocator: BTreeSet<String>,
+    float_routines: BTreeSet<String>,
+    /// Their addresses.
+    float_instructions: Vec<u64>,
+}
+
+/// Matches libgcc's names (`__muldf3`, `__fixsfsi`), the Arm ABI's (`__aeabi_dmul`, `__aeabi_i2f`)
+/// and Rust's own float code.
+fn is_float_routine(name: &str) -> bool {
+    if let Some(operation) = name.strip_prefix("__aeabi_") {
+        return ["f", "d", "cf", "cd"].iter().any(|start| operation.starts_with(start))
+            || ["2f", "2d"].iter().any(|end| operation.ends_with(end));
+    }
+    let is_libgcc = name.starts_with("__") && (name.contains("sf") || name.contains("df"));
+    is_libgcc || ["5float", "libm", "flt2dec", "dec2flt"].iter().any(|part| name.contains(part))
+}
+
+/// The offsets of the instructions for coprocessors 10 and 11, which are the float unit.
+fn float_instructions(thumb: &[u8]) -> Vec<u64> {
+    let halves = thumb.as_chunks().0.iter().map(|&half| u16::from_le_bytes(half));
+    let (mut halves, mut found) = (halves.zip((0..).step_by(2)), Vec::new());
+    while let Some((first, offset)) = halves.next() {
+        let is_wide = first >> 11 >= 0b11101;
+        if is_wide && halves.next().unwrap().0 & 0x0e00 == 0x0a00 && first & 0xec00 == 0xec00 {
+            found.push(offset);
+        }
+    }
+    found
+}
+
+fn examine(elf: &[u8]) -> Findings {
+    let file = ElfBytes::<LittleEndian>::minimal_parse(elf).unwrap();
+    let (symbols, names) = file.symbol_table().unwrap().unwrap();
+    let text = file.section_header_by_name(".text").unwrap().unwrap();
+    let (code, _) = file.section_data(&text).unwrap();
+
+    let mut findings = Findings::default();
+    // The symbols `$t` and `$d` mark where Thumb code and data begin.
+    let mut marks = vec![(text.sh_size, false)];
+    for symbol in symbols {
+        let name = names.get(symbol.st_name as usize).unwrap();
+        if name.contains("alloc") || name.contains("sbrk") {
+            findings.allocator.insert(name.to_owned());
+        } else if is_float_routine(name) {
+            findings.float_routines.insert(name.to_owned());
+        } else if name.starts_with('$') {
+            let offset = symbol.st_value.checked_sub(text.sh_addr).filter(|&at| at < text.sh_size);
+            marks.extend(offset.map(|offset| (offset, name.starts_with("$t"))));
+        }
+    }
+    marks.sort();
+    let mut examined = 0;
+    for &[(start, is_code), (end, _)] in marks.array_windows() {
+        if is_code {
+            let offsets = float_instructions(&code[start as usize..end as usize]);
+            findings.float_instructions.extend(offsets.iter().map(|at| text.sh_addr + start + at));
+            examined += end - start;
+        }
+    }
+    assert!(examined > text.sh_size * 3 / 4, "only {examined} bytes are marked as code");
+    findings
+}
+
+#[test]
+fn neither_build_has_an_allocator_or_a_float() {
+    for build in [Build::Default, Build::Large] {
+        let elf = compile(&STM32F405, build, None).unwrap();
+        assert_eq!(examine(&elf), Findings::default(), "{build:?}");
+    }
+}
+
+#[test]
+fn the_search_finds_all_three_where_they_are() {
+    let findings = examine(&compile(&STM32F405, Build::Default, Some("float_and_heap")).unwrap());
+    assert!(!findings.allocator.is_empty(), "{findings:?}");
+    assert!(findings.float_routines.contains("__aeabi_dmul"), "{findings:?}");
+    assert!(!findings.float_instructions.is_empty(), "{findings:?}");
+}
+
+#[test]
+fn the_dsp_kernel_gives_the_portable_bits_in_few_instructions() {
+    let scratch = Scratch::new();
+    let elf = compile(&STM32F405, Build::Default, Some("kernel_check")).unwrap();
+    let mut qemu = Command::new(STM32F405.emulator);
+    qemu.args(STM32F405.machine).args(["-nodefaults", "-display", "none", "-semihosting"]);
+    qemu.args(["-kernel", &scratch.file("check", elf)]).timeout(Duration::from_secs(300));
+    let outcome = qemu.assert().success();
+    let report = String::from_utf8_lossy(&outcome.get_output().stdout);
+    println!("{report}");
+    assert!(report.starts_with("cortex-m-dsp: the portable kernel's bits"), "{report}");
+
+    let (_, count) = report.split_once("96x96 by 20: ").unwrap();
+    let instructions: f64 = count.split(' ').next().unwrap().parse().unwrap();
+    let per_product = instructions / (96.0 * 96.0 * 20.0);
+    // An instruction does two multiply-accumulates at most, so less means a broken counter.
+    assert!((0.5..=1.25).contains(&per_product), "{per_product}");
+}

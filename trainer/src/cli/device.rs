@@ -1,0 +1,112 @@
+//! `trainer device`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use indicatif::HumanCount;
+
+use crate::device::{BOARDS, Board, Connection, Device, Emulator, Firmware, Line, Port, Work};
+use crate::{models, parse};
+
+/// Parse on a microcontroller, emulated or on a serial port
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("board").required(true))]
+pub struct Arguments {
+    #[command(flatten)]
+    options: parse::Options,
+    /// Run the firmware for this board in QEMU
+    #[arg(long, group = "board", value_name = "BOARD", value_parser = board_parser())]
+    emulate: Option<&'static Board>,
+    /// The serial port of a board that runs the firmware
+    #[arg(long, group = "board", value_name = "PATH")]
+    port: Option<String>,
+    /// A model file or a shipped model's name. --emulate loads it, and --port checks that the
+    /// board has it [default: en, or whichever the board has]
+    #[arg(long)]
+    model: Option<PathBuf>,
+    /// Emulate this firmware [default: build it in the checkout]
+    #[arg(long, value_name = "ELF", conflicts_with = "port")]
+    firmware: Option<PathBuf>,
+    /// Refuse longer sentences [default: the most that the board's memory allows]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    max_words: Option<u16>,
+    /// The port's speed
+    #[arg(long, default_value_t = sprig_firmware::BAUD, conflicts_with = "emulate")]
+    baud: u32,
+    /// Give up after this long without an answer
+    #[arg(long, value_name = "SECONDS", default_value_t = 30)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: u32,
+}
+
+fn board_parser() -> impl TypedValueParser<Value = &'static Board> {
+    PossibleValuesParser::new(BOARDS.iter().map(|board| board.name))
+        .try_map(|name| BOARDS.iter().find(|board| board.name == name).ok_or("no such board"))
+}
+
+pub fn run(arguments: Arguments) -> Result<()> {
+    let timeout = Duration::from_secs(arguments.timeout.into());
+    let default = arguments.emulate.map(|_| models::DEFAULT.into());
+    let file = arguments.model.or(default).map(models::load).transpose()?;
+    let model = file.as_ref().map(models::ModelBytes::open).transpose()?;
+    ensure!(
+        !model.as_ref().is_some_and(|model| model.is_float()),
+        "a board runs only int8 models: make one with `trainer export MODEL --quantize`"
+    );
+
+    let mut program_bytes = None;
+    let line: Box<dyn Line> = if let Some((board, model)) = arguments.emulate.zip(model.as_ref()) {
+        let firmware = match &arguments.firmware {
+            Some(path) => Firmware::read(path)?,
+            None => Firmware::build_for(board, model)?,
+        };
+        program_bytes = Some(firmware.program_bytes);
+        Box::new(Emulator::start(board, &firmware, model.as_bytes())?)
+    } else {
+        let path = arguments.port.context("give --port or --emulate")?;
+        Box::new(Port::open(&path, arguments.baud, timeout)?)
+    };
+    let mut device = Device::new(Connection::new(line, timeout), arguments.max_words)?;
+    model.map_or(Ok(()), |model| device.check_model(&model))?;
+
+    let outcome = parse::run(&arguments.options, vec![&mut device], None, io::stdout());
+    // A refused sentence fails the run, but the figures for the others still stand.
+    let reported = if device.is_answering() { report(&mut device, program_bytes) } else { Ok(()) };
+    outcome.and(reported)
+}
+
+/// Prints the board's figures. Only an emulated board has `program_bytes`.
+fn report(device: &mut Device, program_bytes: Option<u64>) -> Result<()> {
+    let (Work { sentences, words, cost }, bound) = (device.work(), device.bound());
+    if words == 0 {
+        return Ok(());
+    }
+    let status = device.status()?;
+    let mut errors = io::stderr().lock();
+    let ticks = if program_bytes.is_some() { "emulated instructions" } else { "counter ticks" };
+    writeln!(errors, "{}: {words} words in {sentences} sentences", status.board.escape_debug())?;
+    writeln!(
+        errors,
+        "speed: {} {ticks} a word, and at most {} between calls of the hook",
+        HumanCount(cost.ticks.div_ceil(words)),
+        HumanCount(cost.longest_step.into())
+    )?;
+    if let (Some(program), Ok(model)) = (program_bytes, status.model) {
+        writeln!(errors, "flash: {}", sum(&[(program, "program"), (model.bytes.into(), "model")]))?;
+    }
+    let ram = sum(&[
+        (status.memory.workspace_used.into(), &format!("workspace for {bound} words")),
+        (status.memory.fixed.into(), "request buffer and statics"),
+        (status.memory.stack_used.into(), "measured stack"),
+    ]);
+    Ok(writeln!(errors, "RAM: {ram}")?)
+}
+
+fn sum(parts: &[(u64, &str)]) -> String {
+    let total = HumanCount(parts.iter().map(|(bytes, _)| bytes).sum());
+    let parts = parts.iter().map(|&(bytes, name)| format!("{} {name}", HumanCount(bytes)));
+    format!("{total} bytes ({})", parts.collect::<Vec<_>>().join(", "))
+}

@@ -1,0 +1,19 @@
+//! Parsing on a board: an emulated one, or one on a serial port.
+//!
+//! ```text
+//! Device (trees) → Connection (requests and replies) → Line (bytes): Port or Emulator
+//! ```
+
+mod boards;
+mod connection;
+mod emulator;
+mod engine;
+mod firmware;
+mod line;
+
+pub use boards::{BOARDS, Board, STM32F405};
+pub use connection::{Connection, Message};
+pub use emulator::Emulator;
+pub use engine::{Device, Work};
+pub use firmware::{Build, Firmware, compile};
+pub use line::{Line, Port};

@@ -151,6 +151,35 @@ impl<'a> Networks<'a> {
         prune(math, &first, pruning, mask, job.hook, arena)
     }
 
+    /// Sets a row of `scores` to what the ensemble gives each label of each factor.
+    #[cfg(feature = "float")]
+    pub(super) fn score_factors<A: Arithmetic>(
+        &self,
+        math: A,
+        factors: &[Factor],
+        scores: &mut [A::Score],
+        job: &mut Job,
+        mut arena: Arena,
+    ) -> Result<(), ParseError> {
+        scores.fill(A::Score::ZERO);
+        for (index, combiner) in self.combiners.iter().enumerate() {
+            let network = self.network(index, job.labels)?;
+            let Some(network) = network.filter(|it| self.ensemble.scores_with(it.shape.order))
+            else {
+                continue;
+            };
+            let mut arena = arena.scope();
+            let encoding = Encoding::new(math, &network, job, &mut arena)?;
+            let member = [Member { encoding: &encoding, combiner: combiner.as_ref() }];
+            let mut arena = arena.scope();
+            let mut shares = LabelScores::new(math, &member, factors.iter().copied(), &mut arena)?;
+            for row in scores.chunks_mut(network.shape.labels.into()).take(factors.len()) {
+                zip(row, shares.next(job.hook)?).for_each(|(sum, &share)| *sum = sum.plus(share));
+            }
+        }
+        Ok(())
+    }
+
     /// Kept out of line, so that a first-order parse does not pay for its stack.
     #[inline(never)]
     fn parse_pruned<A: Arithmetic>(

@@ -1,4 +1,4 @@
-//! Shows the trainer which arcs a model's pruning keeps.
+//! Shows the trainer which arcs a model's pruning keeps, and how it scores a factor.
 
 use core::iter::zip;
 
@@ -35,6 +35,36 @@ impl Model<'_> {
         mask: &mut ArcMask,
         workspace: &mut [u8],
     ) -> Result<(), ParseError> {
+        self.with_job(tokens, workspace, |networks, job, arena| match self.is_float() {
+            #[cfg(feature = "float")]
+            true => networks.prune(Float(self.kernel), pruning, mask, job, arena),
+            _ => networks.prune(Fixed(self.kernel), pruning, mask, job, arena),
+        })
+    }
+
+    /// Sets a row of `scores` to what a float window model gives each label of each factor.
+    /// The workspace for a parse of `tokens` is enough.
+    #[cfg(feature = "float")]
+    #[doc(hidden)]
+    pub fn factor_scores(
+        &self,
+        tokens: &[Token],
+        factors: &[super::Factor],
+        scores: &mut [f32],
+        workspace: &mut [u8],
+    ) -> Result<(), ParseError> {
+        self.with_job(tokens, workspace, |networks, job, arena| match self.is_float() {
+            true => networks.score_factors(Float(self.kernel), factors, scores, job, arena),
+            false => Err(ParseError::InvalidModel),
+        })
+    }
+
+    fn with_job(
+        &self,
+        tokens: &[Token],
+        workspace: &mut [u8],
+        work: impl FnOnce(&super::Networks, &mut Job, Arena) -> Result<(), ParseError>,
+    ) -> Result<(), ParseError> {
         let Scorer::Window(networks) = &self.scorer else { return Err(ParseError::InvalidModel) };
         let (words, mut arena) = (tokens.len(), Arena::new(workspace));
         if words > MAX_WORDS {
@@ -51,10 +81,6 @@ impl Model<'_> {
             mask: None,
             hook: &mut Hook::default(),
         };
-        match self.is_float() {
-            #[cfg(feature = "float")]
-            true => networks.prune(Float(self.kernel), pruning, mask, job, arena),
-            _ => networks.prune(Fixed(self.kernel), pruning, mask, job, arena),
-        }
+        work(networks, job, arena)
     }
 }

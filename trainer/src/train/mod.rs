@@ -8,6 +8,7 @@ mod driver;
 pub mod settings;
 pub mod sparse;
 pub mod tokenizer;
+pub mod window;
 
 pub use corpus::{Corpus, Example};
 pub use dev::DevScores;
@@ -21,6 +22,7 @@ pub fn train(run: &mut Run) -> Result<Vec<u8>> {
     let sections = match &run.settings.scorer {
         Scorer::Compact(settings) => compact::train(run, settings)?,
         Scorer::Sparse(settings) => sparse::train(run, settings)?,
+        Scorer::Window(settings) => window::train(run, settings)?,
     };
     run.assemble(&sections)
 }

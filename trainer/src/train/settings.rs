@@ -14,7 +14,7 @@ use sprig_core::MAX_WORDS;
 use sprig_core::decode::Decoder;
 use toml::{Spanned, Table, Value};
 
-use super::{compact, sparse, tokenizer};
+use super::{compact, sparse, tokenizer, window};
 use crate::files;
 use crate::treebank::TagColumn;
 
@@ -27,7 +27,8 @@ macro_rules! presets {
 }
 
 /// Each preset's name and text.
-pub const PRESETS: &[(&str, &str)] = presets!["compact", "mira", "mira-factored",];
+pub const PRESETS: &[(&str, &str)] =
+    presets!["compact", "paper-mlp", "paper-o1", "paper-o2", "paper-o3", "mira", "mira-factored"];
 
 /// The settings of every scorer.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -84,6 +85,7 @@ impl Default for Common {
 pub enum Scorer {
     Compact(compact::Settings),
     Sparse(sparse::Settings),
+    Window(window::Settings),
 }
 
 impl Scorer {
@@ -91,13 +93,16 @@ impl Scorer {
         Ok(match common.scorer.as_str() {
             "compact" => Self::Compact(deserialize::<compact::Settings>(entries)?.checked()?),
             "sparse" => Self::Sparse(deserialize::<sparse::Settings>(entries)?.checked()?),
+            "window" => {
+                Self::Window(deserialize::<window::Settings>(entries)?.checked(common.decoder)?)
+            }
             other => bail!("scorer is {other:?}: choose compact, window or sparse"),
         })
     }
 
     /// Whether it learns the treebank's relations. If not, it has only `root` and `dep`.
     pub fn labelled(&self) -> bool {
-        true
+        !matches!(self, Self::Window(settings) if !settings.labelled)
     }
 }
 

@@ -1,0 +1,42 @@
+//! The networks of models that are already trained.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use sprig_core::scorer::window::{ORDER_SECTIONS, SECTION};
+
+use super::{Settings, section};
+use crate::models;
+use crate::pack::{self, Section};
+use crate::train::Corpus;
+
+/// Every network in the files that `settings` reuses, each with its file.
+pub fn networks<'a>(corpus: &Corpus, settings: &'a Settings) -> Result<Vec<(&'a Path, Section)>> {
+    let labels = settings.shape(1, corpus.relations.len()).labels;
+    let mut networks = Vec::new();
+    for path in &settings.reuse {
+        let bytes = models::load(path)?;
+        let (model, name) = (bytes.open()?, path.display());
+        let scorer = model.scorer();
+        ensure!(scorer == SECTION, "{name} is a {scorer} model: reuse one from a paper preset");
+        ensure!(model.is_float(), "{name} is an int8 model: reuse the float one that it came from");
+        ensure!(
+            model.tag_column() == corpus.column && model.tags().eq(&corpus.tags),
+            "{name} has other tags than this training: give the same treebank and `tags`"
+        );
+        let other_relations = || {
+            format!(
+                "{name} has other relations than this training: give the same treebank and `labelled`"
+            )
+        };
+        ensure!(model.relations().eq(&corpus.relations), other_relations());
+        for network in pack::disassemble(&model).1 {
+            if ORDER_SECTIONS.contains(&network.kind.as_str()) {
+                let (read, _) = section::read(&network)?;
+                ensure!(read.shape.labels == labels, other_relations());
+                networks.push((path.as_path(), network));
+            }
+        }
+    }
+    Ok(networks)
+}

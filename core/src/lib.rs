@@ -1,4 +1,46 @@
 //! A dependency parser that needs no heap, no operating system and no float.
+//!
+//! Open a [`Model`] on bytes that stay where they are, give a [`Parser`] a workspace for a bound on
+//! sentence length, and read each [`Tree`]:
+//!
+//! ```
+//! use sprig_core::{Model, Parser};
+//!
+//! let model = Model::open(sprig_models::EN)?;
+//! let mut workspace = [0; 16 * 1024]; // at least `model.workspace_size(32)`
+//! let mut parser = Parser::new(&model, &mut workspace, 32)?;
+//!
+//! let mut sentences = parser.parse_text("She gave him the keys. He lost them.");
+//! while let Some(tree) = sentences.next_tree() {
+//!     for word in tree?.words() {
+//!         println!("{} {} {} {}", word.form(), word.tag(), word.head_id(), word.relation());
+//!     }
+//! }
+//! # Ok::<(), Box<dyn core::error::Error>>(())
+//! ```
+//!
+//! # From text to tree
+//!
+//! Each step is a module, and data flows one way:
+//!
+//! | module | step |
+//! |---|---|
+//! | `model` | validates the file once, and borrows its sections |
+//! | `text` | splits text into sentences and words |
+//! | `scorer` | gives each word a tag and each arc a score, through `layers` and `kernel` |
+//! | `decode` | finds the best tree from the scores alone |
+//! | `tree` | shows the result |
+//!
+//! # Features
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `compact` (default) | the scorer of the shipped models |
+//! | `window` | the networks of Zhang, Zhao and Qin (2016), up to third order |
+//! | `sparse` | the linear scorer of McDonald et al. (2005) |
+//! | `float` | float models, as a reference for their int8 exports |
+//!
+//! No feature changes a tree. A model that needs one that is off is refused by name.
 
 #![no_std]
 

@@ -63,7 +63,7 @@ impl<'a> Labels<'a> {
     pub const UNDER_ROOT: u8 = 1;
     pub const UNDER_WORD: u8 = 2;
 
-    pub(super) fn open(bytes: &'a [u8]) -> Result<Self, ModelError> {
+    pub fn open(bytes: &'a [u8]) -> Result<Self, ModelError> {
         let valid = |labels: &Self| {
             labels.tags.is_valid()
                 && labels.relations.is_valid()

@@ -3,6 +3,10 @@
 #[allow(dead_code, reason = "each topic uses its own few helpers")]
 mod support;
 
+mod accuracy;
 mod device;
+mod interface;
+mod model_file;
+mod training;
 mod treebanks;
 mod window;

@@ -116,3 +116,14 @@ pub fn treebank_files() -> Vec<String> {
     assert!(!files.is_empty(), "SPRIG_TREEBANKS holds no NAME/FILE.conllu");
     files
 }
+
+/// A small model-labelled treebank.
+pub fn sample() -> String {
+    root().join("tests/data/sample.conllu").to_str().unwrap().to_owned()
+}
+
+/// The sentences of [`sample`], as running text.
+pub fn sample_text() -> String {
+    let sentences = sprig_trainer::treebank::read(sample()).unwrap();
+    Vec::from_iter(sentences.iter().map(|sentence| sentence.text())).join(" ")
+}

@@ -17,6 +17,8 @@ const PREFIX_LETTERS: usize = 3;
 const SHAPE_RUNS: usize = 4;
 /// The folded characters that are read of a word.
 const MAX_LETTERS: usize = 64;
+/// Bounds the work for a word of invisible characters, which fold to nothing.
+const MAX_BYTES: usize = 512;
 
 /// A word's finished keys.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +35,7 @@ impl Features {
         let mut prefix = word;
         let mut last = [0; SUFFIXES];
         let (mut letters, mut runs, mut run) = (0, 0, 0);
+        let form = form.get(..form.floor_char_boundary(MAX_BYTES)).unwrap_or_default();
         for character in folded(form).take(MAX_LETTERS) {
             let (letter, kind) = match class(character) {
                 Class::Digit => ('0', '0'),

@@ -112,7 +112,7 @@ impl<'a> Heads<'a> {
         self.decoder.best(arcs, words, job.mask, arena, job.heads, job.hook).map(|_| ())
     }
 
-    fn score_arcs<A: Arithmetic>(
+    pub fn score_arcs<A: Arithmetic>(
         &self,
         math: A,
         job: &mut Job,

@@ -62,12 +62,34 @@ impl<'a> Network<'a> {
         job: &mut Job,
         mut arena: Arena,
     ) -> Result<(), ParseError> {
-        // Only this outlives a stage: a row for the root and for each word.
-        let encoded = arena.take((job.heads.len() + 1) * self.encoder.width())?;
-        self.encoder.encode(math, job, self.heads.input(), encoded, arena.scope())?;
+        let encoded = self.encode(math, job, &mut arena)?;
         self.heads.choose_tags(math, job, encoded, arena.scope())?;
         self.heads.choose_heads(math, job, encoded, arena.scope())?;
         self.heads.choose_relations(math, job, encoded, arena)
+    }
+
+    /// Only scores the arcs, so that the trainer can hold its own forward pass to this one.
+    pub fn score_arcs<A: Arithmetic>(
+        &self,
+        math: A,
+        job: &mut Job,
+        arcs: &mut [A::Score],
+        mut arena: Arena,
+    ) -> Result<(), ParseError> {
+        let encoded = self.encode(math, job, &mut arena)?;
+        self.heads.score_arcs(math, job, encoded, arcs, arena)
+    }
+
+    /// A row for the root and for each word. Nothing else outlives a stage.
+    fn encode<'w, A: Arithmetic>(
+        &self,
+        math: A,
+        job: &mut Job,
+        arena: &mut Arena<'w>,
+    ) -> Result<&'w [A::Narrow], ParseError> {
+        let encoded = arena.take((job.heads.len() + 1) * self.encoder.width())?;
+        self.encoder.encode(math, job, self.heads.input(), encoded, arena.scope())?;
+        Ok(encoded)
     }
 }
 

@@ -20,7 +20,9 @@ pub struct Scoring {
     d_hidden: Vec<f32>,
     projections: Projections,
     scores: Vec<f32>,
-    d_scores: Vec<f32>,
+    /// The scores of the last sentence's arcs.
+    pub arcs: Vec<f32>,
+    d_arcs: Vec<f32>,
 }
 
 /// Each row as a head and as a dependent, and the gradients of both.
@@ -157,9 +159,9 @@ impl Scoring {
         let mut loss = 0.0;
         for (sample, rows) in batch.sentences() {
             let (root, size) = (rows.start, rows.len());
-            self.scores.resize(size * size, 0.0);
-            self.d_scores.resize(size * size, 0.0);
-            for (head, scores) in self.scores.chunks_exact_mut(size).enumerate() {
+            self.arcs.resize(size * size, 0.0);
+            self.d_arcs.resize(size * size, 0.0);
+            for (head, scores) in self.arcs.chunks_exact_mut(size).enumerate() {
                 for (dependent, score) in scores.iter_mut().enumerate().skip(1) {
                     self.projections.hidden(
                         pair,
@@ -170,9 +172,8 @@ impl Scoring {
                     *score = dot(&hidden, weights);
                 }
             }
-            loss +=
-                tree_likelihood(network.decoder, &self.scores, &sample.heads, &mut self.d_scores);
-            for (index, &d_score) in self.d_scores.iter().enumerate() {
+            loss += tree_likelihood(network.decoder, &self.arcs, &sample.heads, &mut self.d_arcs);
+            for (index, &d_score) in self.d_arcs.iter().enumerate() {
                 if d_score.abs() < NEGLIGIBLE {
                     continue;
                 }

@@ -1,0 +1,44 @@
+//! The shipped models' floors on `en_ewt` dev.
+
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::support::{Scratch, root, succeeds, treebank};
+
+/// Parses `input`, and gives the F1 of each of `eval`'s measures against `gold`.
+fn scores(model: &str, input: &str, gold: &str) -> impl Fn(&str) -> f64 + use<> {
+    let scratch = Scratch::new();
+    let parsed = scratch.file("parsed.conllu", succeeds(&["parse", "--model", model, input], ""));
+    let report: Value =
+        serde_json::from_str(&succeeds(&["eval", gold, &parsed, "--json"], "")).unwrap();
+    move |measure| report[measure]["f1"].as_f64().unwrap()
+}
+
+#[test]
+fn en_from_gold_tokens_and_against_float() {
+    let Some(dev) = treebank("en_ewt", "dev") else { return };
+    let (int8, float) = (scores("en", &dev, &dev), scores("en-float", &dev, &dev));
+    assert!(int8("las") >= 84.0 && int8("upos") >= 95.0, "{} {}", int8("las"), int8("upos"));
+    assert!(float("las") - int8("las") <= 0.3, "{} {}", float("las"), int8("las"));
+    succeeds(&["compare", "en-float", "en", &dev, "--min-agreement=98"], "");
+}
+
+#[test]
+fn en_from_raw_text() {
+    let Some(dev) = treebank("en_ewt", "dev") else { return };
+    let scratch = Scratch::new();
+    let text = Command::new(root().join("tools/plain-text")).arg(&dev).output().unwrap().stdout;
+    let score = scores("en", &scratch.file("dev.txt", text), &dev);
+    for (measure, floor) in [("las", 80.5), ("words", 98.7), ("sentences", 84.0)] {
+        assert!(score(measure) >= floor, "{measure} is {}", score(measure));
+    }
+}
+
+#[test]
+fn en_is_the_export_of_en_float() {
+    let scratch = Scratch::new();
+    let exported = scratch.path("en.sprig");
+    succeeds(&["export", "en-float", "--quantize", "--output", &exported], "");
+    assert!(std::fs::read(exported).unwrap() == sprig_models::EN);
+}

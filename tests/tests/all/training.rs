@@ -1,0 +1,143 @@
+//! `train`, `export` and `inspect`, as a user runs them.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::support::{Scratch, fails, sample, succeeds, trainer, trainer_path};
+
+const SMALL: [&str; 8] = [
+    "--set=width=32",
+    "--set=layers=1",
+    "--set=word_width=16",
+    "--set=affix_width=16",
+    "--set=arc_width=16",
+    "--set=label_width=16",
+    "--set=batch_words=100",
+    "--set=tokenizer.copies=0",
+];
+
+fn arguments<'a>(treebank: &'a str, output: &'a str, more: &[&'a str]) -> Vec<&'a str> {
+    [&["train", "--train", treebank, "--output", output], &SMALL[..], more].concat()
+}
+
+fn log_of(arguments: &[&str]) -> String {
+    String::from_utf8(trainer(arguments).assert().success().get_output().stderr.clone()).unwrap()
+}
+
+#[test]
+fn a_trained_model_learns_its_treebank_and_survives_quantizing() {
+    let (scratch, sample) = (Scratch::new(), sample());
+    let (float, int8) = (scratch.path("float.sprig"), scratch.path("int8.sprig"));
+    let log =
+        log_of(&arguments(&sample, &float, &["--epochs=25", "--set=rate=0.01", "--set=name=mine"]));
+    assert!(log.contains("holding out every tenth") && log.contains("epoch 25/25"), "{log}");
+    assert!(!Path::new(&format!("{float}.checkpoint")).exists());
+
+    succeeds(&["export", &float, "--quantize", "--output", &int8], "");
+    succeeds(&["compare", &float, &int8, &sample, "--min-agreement=97"], "");
+    let parsed = scratch.file("parsed.conllu", succeeds(&["parse", "--model", &int8, &sample], ""));
+    let scores: Value =
+        serde_json::from_str(&succeeds(&["eval", &sample, &parsed, "--json"], "")).unwrap();
+    assert!(scores["las"]["f1"].as_f64().unwrap() > 80.0, "{scores}");
+
+    let report: Value = serde_json::from_str(&succeeds(&["inspect", &int8, "--json"], "")).unwrap();
+    assert_eq!((&report["name"], &report["numbers"]), (&"mine".into(), &"int8".into()));
+    assert_eq!(report["flash_bytes"], fs::metadata(&int8).unwrap().len());
+}
+
+#[test]
+fn the_seed_decides_the_model() {
+    let (scratch, sample) = (Scratch::new(), sample());
+    let [first, again, other] = ["--seed=1", "--seed=1", "--seed=2"].map(|seed| {
+        let output = scratch.path("model.sprig");
+        succeeds(&arguments(&sample, &output, &["--epochs=2", "--threads=2", seed]), "");
+        fs::read(output).unwrap()
+    });
+    assert!(first == again && first != other);
+}
+
+#[test]
+fn a_killed_run_resumes_to_the_same_bytes() {
+    let (scratch, sample) = (Scratch::new(), sample());
+    let (unbroken, resumed) = (scratch.path("unbroken.sprig"), scratch.path("resumed.sprig"));
+    let more = ["--epochs=30", "--threads=2", "--resume"];
+    succeeds(&arguments(&sample, &unbroken, &more), "");
+
+    let checkpoint = format!("{resumed}.checkpoint");
+    let mut command = Command::new(trainer_path());
+    let mut child =
+        command.args(arguments(&sample, &resumed, &more)).stderr(Stdio::null()).spawn().unwrap();
+    while !Path::new(&checkpoint).exists() {
+        assert!(child.try_wait().unwrap().is_none(), "the run ended before it could be killed");
+        sleep(Duration::from_millis(1));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(!Path::new(&resumed).exists());
+
+    let message =
+        fails(&arguments(&sample, &resumed, &["--epochs=30", "--resume", "--seed=9"]), "");
+    assert!(message.contains("the checkpoint was made with seed = 1"), "{message}");
+    // The checkpoint remembers how batches were split, so the threads may differ.
+    let log = log_of(&arguments(&sample, &resumed, &["--epochs=30", "--resume", "--threads=1"]));
+    assert!(log.contains("the checkpoint has"), "{log}");
+    assert!(fs::read(unbroken).unwrap() == fs::read(resumed).unwrap());
+}
+
+#[test]
+fn a_failed_run_names_the_cause_and_leaves_the_output() {
+    let (scratch, sample) = (Scratch::new(), sample());
+    let output = scratch.file("model.sprig", "the last good model");
+    let cycle = scratch
+        .file("cycle.conllu", "1\ta\t_\tX\t_\t_\t2\tdep\t_\t_\n2\tb\t_\tX\t_\t_\t1\tdep\t_\t_\n");
+    let config = scratch.file("mine.toml", "\u{feff}epochs = 2\r\nwidht = 8\r\n");
+    let missing = scratch.path("missing.conllu");
+    for (treebank, more, expected) in [
+        (&cycle, &[][..], "cycle"),
+        (&missing, &[], "missing.conllu"),
+        (&sample, &["--set=depth=2"], "--set depth=2: unknown setting `depth`"),
+        (&sample, &["--config", &config], "mine.toml:2: unknown setting `widht`"),
+        (&sample, &["--set=width=100000"], "width is 100000: choose 8 to 512"),
+        (&sample, &["--set=rate=1000", "--set=weight_decay=10"], "diverged: lower the rate"),
+    ] {
+        let message = fails(&arguments(treebank, &output, more), "");
+        assert!(message.contains(expected), "{message}");
+    }
+    assert!(
+        fails(&["export", &sample, "--quantize", "--output", &output], "")
+            .contains("not a Sprig model")
+    );
+    assert_eq!(fs::read_to_string(&output).unwrap(), "the last good model");
+
+    assert!(fails(&arguments(&cycle, &cycle, &[]), "").contains("also an input"));
+    fs::write(format!("{output}.checkpoint"), "SPRC and then noise").unwrap();
+    assert!(
+        fails(&arguments(&sample, &output, &["--resume"]), "")
+            .contains("the checkpoint is damaged")
+    );
+}
+
+#[test]
+fn skipped_and_mended_sentences_are_counted() {
+    let scratch = Scratch::new();
+    let plain = "Dogs\tNNS\t2\tSUB\nbark\tVBP\t0\tROOT\n\n".repeat(8);
+    let two_roots = "Yes\tUH\t0\tROOT\nno\tUH\t0\tROOT\n\n";
+    let crossing = "a\tX\t3\tA\nb\tX\t4\tA\nc\tX\t0\tROOT\nd\tX\t3\tA\n\n";
+    let long = "a\tX\t0\tROOT\n".to_owned() + &"b\tX\t1\tA\n".repeat(5);
+    let treebank = scratch.file("penn.dp", [&plain, two_roots, crossing, &long].concat());
+    let more = ["--dev", &treebank, "--epochs=1", "--set=max_words=5"];
+    let log = log_of(&arguments(&treebank, &scratch.path("model.sprig"), &more));
+    for expected in [
+        "skipping 1 training sentences of more than 5 words (the first on line 33)",
+        "1 sentences have several roots",
+        "4.55% of the arcs cross, in 1 sentences",
+        "--set decoder=spanning",
+    ] {
+        assert!(log.contains(expected), "{log}");
+    }
+}

@@ -9,9 +9,9 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from . import zhang2016
+from . import mcdonald2005, zhang2016
 from .folder import Failure, Folder, Job
-from .lab import Inputs, Lab
+from .lab import Inputs, Lab, hold_out
 
 # A part asks the lab for results, and gives Markdown. It marks the results that are not there yet.
 PARTS: dict[str, Callable[[Lab], str]] = {
@@ -22,6 +22,8 @@ PARTS: dict[str, Callable[[Lab], str]] = {
     "figure-4": zhang2016.figure_4,
     "max-margin": zhang2016.max_margin,
     "seeds": zhang2016.seeds,
+    "crossing": mcdonald2005.crossing,
+    "crossing-int8": mcdonald2005.int8,
 }
 
 CHECKOUT = Path(__file__).resolve().parents[2]
@@ -47,8 +49,9 @@ def arguments() -> argparse.Namespace:
     )
     add = parser.add_argument
     add("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: all)")
-    for split in ("train", "dev", "test"):
+    for split in ("train", "test"):
         add(f"--{split}", type=existing_file, required=True, metavar="FILE")
+    add("--dev", type=existing_file, metavar="FILE", help="default: every tenth of --train")
     add("--folder", type=Path, required=True, help="where models, parses and logs are kept")
     add("--vectors", type=existing_file, metavar="FILE", help="pre-trained word vectors")
     add("--tagger", metavar="MODEL", help="also score Table 2 with this model's tags")
@@ -86,9 +89,12 @@ def make_all(folder: Folder, jobs: list[Job], workers: int) -> list[str]:
 
 def run(options: argparse.Namespace) -> None:
     tagger = options.tagger
+    train, dev = options.train, options.dev
+    if dev is None:
+        train, dev = hold_out(train, options.folder.resolve())
     inputs = Inputs(
-        train=options.train,
-        dev=options.dev,
+        train=train,
+        dev=dev,
         test=options.test,
         vectors=options.vectors,
         tagger=str(Path(tagger).resolve()) if tagger and Path(tagger).is_file() else tagger,

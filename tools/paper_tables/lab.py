@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -33,6 +34,26 @@ class Inputs:
 def digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def hold_out(treebank: Path, folder: Path) -> tuple[Path, Path]:
+    """Splits a treebank as `trainer train` does without `--dev`: every tenth sentence is dev."""
+    blocks = re.split(rb"\n\s*\n", treebank.read_bytes())
+    sentences = [block.strip(b"\r\n") + b"\n\n" for block in blocks if b"\t" in block]
+    if len(sentences) < 10:
+        raise Failure(f"{treebank} has too few sentences to hold out a tenth: give --dev")
+    dev = sentences[9::10]
+    del sentences[9::10]
+    folder.mkdir(parents=True, exist_ok=True)
+    # Another treebank gives other files, so a folder's own are never replaced.
+    label = digest(treebank)[:8]
+    paths = folder / f"{label}-train{treebank.suffix}", folder / f"{label}-dev{treebank.suffix}"
+    for path, part in zip(paths, (sentences, dev), strict=True):
+        if not path.exists():
+            partial = path.with_suffix(".partial")
+            partial.write_bytes(b"".join(part))
+            partial.replace(path)
+    return paths
 
 
 @dataclass(frozen=True)

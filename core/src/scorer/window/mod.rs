@@ -53,9 +53,10 @@ mod encoding;
 pub mod features;
 mod network;
 mod parse;
+mod probe;
 mod scores;
 mod settings;
-mod survivors;
+mod stages;
 
 pub use network::MAX_WIDTH;
 pub use parse::Networks;

@@ -1,15 +1,17 @@
-//! From a sentence to its tree: first-order scores, pruning, higher orders, labels.
+//! A model's networks together: their validation, their memory, and the order of the steps.
 
 use core::iter::{once, zip};
 
 use super::encoding::Encoding;
 use super::network::Network;
-use super::scores::{self, LabelScores, Member};
+use super::scores::{self, Member};
+use super::stages::{
+    alone, best_score, choose_heads, choose_relations, every_arc, prune, score_arcs,
+};
 use super::{Combiner, Ensemble, ORDER_SECTIONS, SECTION, Shape};
 use crate::arena::{Arena, bytes};
-use crate::decode::{self, ArcMask, Decoder, Factor, Forest, Pruning, Score};
-use crate::hook::Hook;
-use crate::layers::{self, Arithmetic, Layer, Layers};
+use crate::decode::{self, ArcMask, Decoder, Forest, Pruning};
+use crate::layers::{Arithmetic, Layer, Layers};
 use crate::model::Labels;
 use crate::model::container::Container;
 use crate::scorer::Job;
@@ -116,11 +118,11 @@ impl<'a> Networks<'a> {
         job: &mut Job,
         mut arena: Arena,
     ) -> Result<(), ParseError> {
-        let (words, names) = (job.heads.len(), job.labels);
+        let (order, words, names) = (self.ensemble.order, job.heads.len(), job.labels);
         let network = self.network(0, names)?.ok_or(ParseError::InvalidModel)?;
         let mut arena = arena.scope();
         let first = Encoding::new(math, &network, job, &mut arena)?;
-        if self.ensemble.order == 1 {
+        if order == 1 {
             let mut scratch = arena.scope();
             let best = |scores: &[A::Score], head| best_score(scores, names, head);
             let arcs = score_arcs(math, &first, best, job.hook, &mut scratch)?;
@@ -133,7 +135,10 @@ impl<'a> Networks<'a> {
                 .for_each(|(head, word)| mask.set(head, word, given.allows(head, word)));
         }
         prune(math, &first, self.ensemble.pruning, &mut mask, job.hook, arena.scope())?;
-        self.parse_pruned(math, &first, &mask, job, arena)
+        self.with_members(math, &first, job, arena, |members, job, mut arena| {
+            choose_heads(math, members, order, &mask, job, arena.scope())?;
+            choose_relations(math, members, order, job, arena)
+        })
     }
 
     /// Narrows `mask` as the first order would under `pruning`.
@@ -151,47 +156,45 @@ impl<'a> Networks<'a> {
         prune(math, &first, pruning, mask, job.hook, arena)
     }
 
-    /// Sets a row of `scores` to what the ensemble gives each label of each factor.
+    /// Writes each label's score for each of `factors`, whose nodes lie within the sentence.
     #[cfg(feature = "float")]
-    pub(super) fn score_factors<A: Arithmetic>(
+    pub(super) fn score<A: Arithmetic>(
         &self,
         math: A,
-        factors: &[Factor],
-        scores: &mut [A::Score],
+        factors: &[decode::Factor],
+        output: &mut [A::Score],
         job: &mut Job,
         mut arena: Arena,
     ) -> Result<(), ParseError> {
-        scores.fill(A::Score::ZERO);
-        for (index, combiner) in self.combiners.iter().enumerate() {
-            let network = self.network(index, job.labels)?;
-            let Some(network) = network.filter(|it| self.ensemble.scores_with(it.shape.order))
-            else {
-                continue;
-            };
-            let mut arena = arena.scope();
-            let encoding = Encoding::new(math, &network, job, &mut arena)?;
-            let member = [Member { encoding: &encoding, combiner: combiner.as_ref() }];
-            let mut arena = arena.scope();
-            let mut shares = LabelScores::new(math, &member, factors.iter().copied(), &mut arena)?;
-            for row in scores.chunks_mut(network.shape.labels.into()).take(factors.len()) {
-                zip(row, shares.next(job.hook)?).for_each(|(sum, &share)| *sum = sum.plus(share));
+        let network = self.network(0, job.labels)?.ok_or(ParseError::InvalidModel)?;
+        let mut arena = arena.scope();
+        let first = Encoding::new(math, &network, job, &mut arena)?;
+        self.with_members(math, &first, job, arena, |members, job, mut arena| {
+            let mut scores = scores::LabelScores::new(
+                math,
+                members,
+                factors.iter().copied(),
+                &mut arena.scope(),
+            )?;
+            for row in output.chunks_exact_mut(network.output.rows).take(factors.len()) {
+                row.copy_from_slice(scores.next(job.hook)?);
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
+    /// Encodes the sentence for the higher orders, and runs `work` with the networks that score.
     /// Kept out of line, so that a first-order parse does not pay for its stack.
     #[inline(never)]
-    fn parse_pruned<A: Arithmetic>(
+    fn with_members<A: Arithmetic>(
         &self,
         math: A,
         first: &Encoding<A>,
-        mask: &ArcMask,
         job: &mut Job,
         mut arena: Arena,
+        work: impl FnOnce(&[Member<A>], &mut Job, Arena) -> Result<(), ParseError>,
     ) -> Result<(), ParseError> {
-        let (order, names) = (self.ensemble.order, job.labels);
-        let (second, third) = (self.network(1, names)?, self.network(2, names)?);
+        let (second, third) = (self.network(1, job.labels)?, self.network(2, job.labels)?);
         let mut arena = arena.scope();
         let mut encode = |network| Encoding::new(math, network, job, &mut arena);
         let second = second.as_ref().map(&mut encode).transpose()?;
@@ -201,95 +204,6 @@ impl<'a> Networks<'a> {
             let encoding = encoding.filter(|e| self.ensemble.scores_with(e.network.shape.order))?;
             Some(Member { encoding, combiner: combiner.as_ref() })
         });
-        let members: heapless::Vec<_, 3> = members.collect();
-
-        let chart = Forest::bytes_for_best::<A::Score>(order, mask);
-        let (needed, found) = (chart.saturating_add(self.member_bytes::<A>()), arena.free());
-        if needed > found {
-            return Err(ParseError::WorkspaceTooSmall { needed, found });
-        }
-        let mut scratch = arena.scope();
-        let forest = Forest::new(order, mask, &mut scratch, job.hook)?;
-        let mut scratch = scratch.scope();
-        let mut scores = LabelScores::new(math, &members, forest.factors(), &mut scratch)?;
-        let mut heads = forest.factors().map(|factor| factor.head.into());
-        let score = |_, hook: &mut Hook| {
-            Ok(best_score(scores.next(hook)?, names, heads.next().unwrap_or(0)))
-        };
-        forest.best(score, scratch, job.heads, job.hook)?;
-        drop((scores, heads));
-        choose_relations(math, &members, order, job, arena)
+        work(&members.collect::<heapless::Vec<_, 3>>(), job, arena)
     }
-}
-
-fn alone<'a, A: Arithmetic>(encoding: &'a Encoding<'a, A>) -> Member<'a, A> {
-    Member { encoding, combiner: None }
-}
-
-/// Each head and dependent.
-fn every_arc(words: usize) -> impl Iterator<Item = (usize, usize)> + Clone {
-    let from =
-        move |head| (1..words + 1).filter(move |&word| word != head).map(move |word| (head, word));
-    (0..words + 1).flat_map(from)
-}
-
-/// Every arc's first-order score, which `reduce` makes of its labels' scores and its head.
-fn score_arcs<'a, A: Arithmetic>(
-    math: A,
-    first: &Encoding<A>,
-    reduce: impl Fn(&[A::Score], usize) -> A::Score,
-    hook: &mut Hook,
-    arena: &mut Arena<'a>,
-) -> Result<&'a mut [A::Score], ParseError> {
-    let words = first.words;
-    let arcs = arena.take((words + 1) * (words + 1))?;
-    let factors = every_arc(words).map(|(head, word)| Factor::arc(head as u16, word as u16));
-    let mut scores = LabelScores::new(math, &[alone(first)], factors, &mut arena.scope())?;
-    for (head, word) in every_arc(words) {
-        arcs[head * (words + 1) + word] = reduce(scores.next(hook)?, head);
-    }
-    Ok(arcs)
-}
-
-fn prune<A: Arithmetic>(
-    math: A,
-    first: &Encoding<A>,
-    pruning: Pruning,
-    mask: &mut ArcMask,
-    hook: &mut Hook,
-    mut arena: Arena,
-) -> Result<(), ParseError> {
-    let over_labels = |scores: &[A::Score], _| A::Score::log_sum_exp(scores.iter().copied());
-    let arcs = score_arcs(math, first, over_labels, hook, &mut arena)?;
-    decode::prune(arcs, first.words, pruning, mask, arena, hook)
-}
-
-/// The best relation for an arc from `head`. Without labels it is the first that may stand there.
-fn best_relation<S: Score>(scores: &[S], names: &Labels, head: usize) -> usize {
-    let allowed = |relation| names.allows(relation, head);
-    match scores {
-        [_] => (0..names.relations.count()).position(allowed).unwrap_or(0),
-        _ => layers::best(scores, allowed),
-    }
-}
-
-fn best_score<S: Score>(scores: &[S], names: &Labels, head: usize) -> S {
-    scores[best_relation(scores, names, head).min(scores.len() - 1)]
-}
-
-/// Scores the chosen tree's factors again, this time keeping their labels.
-fn choose_relations<A: Arithmetic>(
-    math: A,
-    members: &[Member<A>],
-    order: u8,
-    job: &mut Job,
-    mut arena: Arena,
-) -> Result<(), ParseError> {
-    let heads = &*job.heads;
-    let factors = (1..heads.len() as u16 + 1).map(|word| Factor::in_tree(heads, word, order));
-    let mut scores = LabelScores::new(math, members, factors, &mut arena.scope())?;
-    for (relation, &head) in zip(&mut *job.relations, heads) {
-        *relation = best_relation(scores.next(job.hook)?, job.labels, head.into()) as u16;
-    }
-    Ok(())
 }

@@ -1,7 +1,8 @@
-//! Shows the trainer which arcs a model's pruning keeps, and how it scores a factor.
+//! Shows the trainer and the tests what a model's pruning keeps, and how it scores factors.
 
 use core::iter::zip;
 
+use super::Networks;
 use crate::arena::{self, Arena};
 use crate::decode::{ArcMask, MAX_WORDS, Pruning};
 use crate::hook::Hook;
@@ -35,15 +36,19 @@ impl Model<'_> {
         mask: &mut ArcMask,
         workspace: &mut [u8],
     ) -> Result<(), ParseError> {
-        self.with_job(tokens, workspace, |networks, job, arena| match self.is_float() {
+        self.probe(tokens, workspace, |networks, job, arena| match self.is_float() {
             #[cfg(feature = "float")]
             true => networks.prune(Float(self.kernel), pruning, mask, job, arena),
             _ => networks.prune(Fixed(self.kernel), pruning, mask, job, arena),
         })
     }
 
-    /// Sets a row of `scores` to what a float window model gives each label of each factor.
-    /// The workspace for a parse of `tokens` is enough.
+    /// Writes a row of label scores for each factor, as a float window model's ensemble sums them.
+    /// `workspace` is that of a parser for `tokens`.
+    ///
+    /// # Panics
+    ///
+    /// If a factor has a node outside the sentence.
     #[cfg(feature = "float")]
     #[doc(hidden)]
     pub fn factor_scores(
@@ -53,17 +58,19 @@ impl Model<'_> {
         scores: &mut [f32],
         workspace: &mut [u8],
     ) -> Result<(), ParseError> {
-        self.with_job(tokens, workspace, |networks, job, arena| match self.is_float() {
-            true => networks.score_factors(Float(self.kernel), factors, scores, job, arena),
-            false => Err(ParseError::InvalidModel),
+        if !self.is_float() {
+            return Err(ParseError::InvalidModel);
+        }
+        self.probe(tokens, workspace, |networks, job, arena| {
+            networks.score(Float(self.kernel), factors, scores, job, arena)
         })
     }
 
-    fn with_job(
+    fn probe(
         &self,
         tokens: &[Token],
         workspace: &mut [u8],
-        work: impl FnOnce(&super::Networks, &mut Job, Arena) -> Result<(), ParseError>,
+        work: impl FnOnce(&Networks, &mut Job, Arena) -> Result<(), ParseError>,
     ) -> Result<(), ParseError> {
         let Scorer::Window(networks) = &self.scorer else { return Err(ParseError::InvalidModel) };
         let (words, mut arena) = (tokens.len(), Arena::new(workspace));

@@ -1,0 +1,110 @@
+//! The steps of a parse: first-order scores, pruning, the higher-order tree, and its relations.
+
+use core::iter::zip;
+
+use super::encoding::Encoding;
+use super::scores::{self, LabelScores, Member};
+use crate::ParseError;
+use crate::arena::Arena;
+use crate::decode::{self, ArcMask, Factor, Forest, Pruning, Score};
+use crate::hook::Hook;
+use crate::layers::{self, Arithmetic};
+use crate::model::Labels;
+use crate::scorer::Job;
+
+pub fn alone<'a, A: Arithmetic>(encoding: &'a Encoding<'a, A>) -> Member<'a, A> {
+    Member { encoding, combiner: None }
+}
+
+/// Each head and dependent.
+pub fn every_arc(words: usize) -> impl Iterator<Item = (usize, usize)> + Clone {
+    let from =
+        move |head| (1..words + 1).filter(move |&word| word != head).map(move |word| (head, word));
+    (0..words + 1).flat_map(from)
+}
+
+/// Every arc's first-order score, which `reduce` makes of its labels' scores and its head.
+pub fn score_arcs<'a, A: Arithmetic>(
+    math: A,
+    first: &Encoding<A>,
+    reduce: impl Fn(&[A::Score], usize) -> A::Score,
+    hook: &mut Hook,
+    arena: &mut Arena<'a>,
+) -> Result<&'a mut [A::Score], ParseError> {
+    let words = first.words;
+    let arcs = arena.take((words + 1) * (words + 1))?;
+    let factors = every_arc(words).map(|(head, word)| Factor::arc(head as u16, word as u16));
+    let mut scores = LabelScores::new(math, &[alone(first)], factors, &mut arena.scope())?;
+    for (head, word) in every_arc(words) {
+        arcs[head * (words + 1) + word] = reduce(scores.next(hook)?, head);
+    }
+    Ok(arcs)
+}
+
+pub fn prune<A: Arithmetic>(
+    math: A,
+    first: &Encoding<A>,
+    pruning: Pruning,
+    mask: &mut ArcMask,
+    hook: &mut Hook,
+    mut arena: Arena,
+) -> Result<(), ParseError> {
+    let over_labels = |scores: &[A::Score], _| A::Score::log_sum_exp(scores.iter().copied());
+    let arcs = score_arcs(math, first, over_labels, hook, &mut arena)?;
+    decode::prune(arcs, first.words, pruning, mask, arena, hook)
+}
+
+/// The best relation for an arc from `head`. Without labels it is the first that may stand there.
+fn best_relation<S: Score>(scores: &[S], names: &Labels, head: usize) -> usize {
+    let allowed = |relation| names.allows(relation, head);
+    match scores {
+        [_] => (0..names.relations.count()).position(allowed).unwrap_or(0),
+        _ => layers::best(scores, allowed),
+    }
+}
+
+pub fn best_score<S: Score>(scores: &[S], names: &Labels, head: usize) -> S {
+    scores[best_relation(scores, names, head).min(scores.len() - 1)]
+}
+
+/// Finds the best tree of `order` among the arcs of `mask`.
+pub fn choose_heads<A: Arithmetic>(
+    math: A,
+    members: &[Member<A>],
+    order: u8,
+    mask: &ArcMask,
+    job: &mut Job,
+    mut arena: Arena,
+) -> Result<(), ParseError> {
+    let scoring =
+        scores::scratch_bytes::<A>(members.iter().map(|member| &member.encoding.network.shape));
+    let needed = Forest::bytes_for_best::<A::Score>(order, mask).saturating_add(scoring);
+    if needed > arena.free() {
+        return Err(ParseError::WorkspaceTooSmall { needed, found: arena.free() });
+    }
+    let forest = Forest::new(order, mask, &mut arena, job.hook)?;
+    let mut arena = arena.scope();
+    let mut scores = LabelScores::new(math, members, forest.factors(), &mut arena)?;
+    let mut heads = forest.factors().map(|factor| factor.head.into());
+    let score = |_, hook: &mut Hook| {
+        Ok(best_score(scores.next(hook)?, job.labels, heads.next().unwrap_or(0)))
+    };
+    forest.best(score, arena, job.heads, job.hook).map(|_| ())
+}
+
+/// Scores the chosen tree's factors again, this time keeping their labels.
+pub fn choose_relations<A: Arithmetic>(
+    math: A,
+    members: &[Member<A>],
+    order: u8,
+    job: &mut Job,
+    mut arena: Arena,
+) -> Result<(), ParseError> {
+    let heads = &*job.heads;
+    let factors = (1..heads.len() as u16 + 1).map(|word| Factor::in_tree(heads, word, order));
+    let mut scores = LabelScores::new(math, members, factors, &mut arena.scope())?;
+    for (relation, &head) in zip(&mut *job.relations, heads) {
+        *relation = best_relation(scores.next(job.hook)?, job.labels, head.into()) as u16;
+    }
+    Ok(())
+}

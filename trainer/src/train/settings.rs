@@ -27,8 +27,16 @@ macro_rules! presets {
 }
 
 /// Each preset's name and text.
-pub const PRESETS: &[(&str, &str)] =
-    presets!["compact", "paper-mlp", "paper-o1", "paper-o2", "paper-o3", "mira", "mira-factored"];
+pub const PRESETS: &[(&str, &str)] = presets![
+    "compact",
+    "paper-mlp",
+    "paper-o1",
+    "paper-o2",
+    "paper-o3",
+    "paper-o3-small",
+    "mira",
+    "mira-factored"
+];
 
 /// The settings of every scorer.
 #[derive(Clone, Debug, Serialize, Deserialize)]

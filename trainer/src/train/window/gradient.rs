@@ -75,6 +75,7 @@ mod tests {
         let middle = gradient.add(&network, &batch).unwrap();
         let (start, sums) = (network.values.clone(), gradient.sums.clone());
         let mut random = Random::seed_from_u64(2);
+        let mut steep = 0;
         for tensor in network.tensors.clone() {
             let length = (tensor.range().len() as f32).sqrt();
             // Leaning along the gradient keeps the slope well above the rounding.
@@ -90,11 +91,13 @@ mod tests {
             });
             let slack = 0.004 + 0.01 * expected.abs();
             assert!(
-                expected > 0.02
-                    && (left.min(right) - slack..left.max(right) + slack).contains(&expected),
+                (left.min(right) - slack..left.max(right) + slack).contains(&expected),
                 "{shape:?}, {criterion:?}, {tensor:?}: {expected} against {left} and {right}"
             );
+            steep += usize::from(expected > 0.02);
         }
+        // A bias may move every tree's score alike, and then has no slope.
+        assert!(steep + 2 >= network.tensors.len(), "{shape:?}, {criterion:?}: only {steep} slopes");
     }
 
     fn every_setting(order: u8, candidates: impl Fn(&Instance) -> Candidates + Copy) {

@@ -8,5 +8,8 @@ mod device;
 mod interface;
 mod model_file;
 mod training;
+mod eval;
+mod get_treebank;
+mod parse;
 mod treebanks;
 mod window;

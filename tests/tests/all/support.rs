@@ -90,14 +90,32 @@ impl Scratch {
     }
 }
 
+/// Says that a check was left out, past the harness, which hides what a passing test prints.
+pub fn skipped(reason: &str) {
+    let test = std::thread::current().name().unwrap_or("a test").to_owned();
+    let note = format!("skipped in {test}: {reason}\n");
+    std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
+}
+
+/// Checks CoNLL-U with UD's validator (`pip install udtools`), where that is installed.
+#[track_caller]
+pub fn assert_valid(conllu: &str) {
+    let scratch = Scratch::new();
+    let file = scratch.file("checked.conllu", conllu);
+    match process::Command::new("udvalidate").args(["--lang", "ud", "--level", "2", &file]).output()
+    {
+        Ok(outcome) => {
+            assert!(outcome.status.success(), "{}", String::from_utf8_lossy(&outcome.stderr));
+        }
+        Err(_) => skipped("udvalidate is not installed"),
+    }
+}
+
 /// The folder in `SPRIG_TREEBANKS`, which holds `en_ewt/` and others. Without it, says so.
 pub fn treebanks() -> Option<PathBuf> {
     let folder = env::var_os("SPRIG_TREEBANKS").map(|folder| root().join(folder));
     if folder.is_none() {
-        // Written past the harness, which hides what a passing test prints.
-        let test = std::thread::current().name().unwrap_or("a test").to_owned();
-        let note = format!("skipped {test}: SPRIG_TREEBANKS is not set\n");
-        std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
+        skipped("SPRIG_TREEBANKS is not set");
     }
     folder
 }

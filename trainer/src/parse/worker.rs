@@ -49,6 +49,16 @@ impl<'a, E: Engine> Worker<'a, E> {
 
     pub fn process(&mut self, batch: Batch) -> Page {
         let mut page = Page::new(self.options, &batch);
+        if batch.opens_file
+            && self.options.input.is_none()
+            && let Some(Unit::Passage(passage)) = batch.units.first()
+            && passage
+                .text
+                .lines()
+                .any(|line| line.starts_with("1\t") && line.split('\t').count() == 10)
+        {
+            page.warn(passage.place.line, "this is read as text: for CoNLL-U, add --input conllu");
+        }
         let outcome = batch.units.iter().try_for_each(|unit| {
             self.answers.clear();
             let outcome = match unit {

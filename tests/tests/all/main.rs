@@ -5,11 +5,11 @@ mod support;
 
 mod accuracy;
 mod device;
-mod interface;
-mod model_file;
-mod training;
 mod eval;
 mod get_treebank;
+mod interface;
+mod model_file;
 mod parse;
+mod training;
 mod treebanks;
 mod window;

@@ -212,7 +212,7 @@ impl Source {
         let pending = self.text().pending().trim_start_matches(is_space);
         match self {
             Self::Lines { .. } => pending.contains(['\n', '\r']),
-            _ => blank_line(pending, 0).is_ok(),
+            _ => BlankLine::default().find(pending).is_some(),
         }
     }
 
@@ -238,19 +238,36 @@ impl Source {
     }
 }
 
-/// Finds the first line end at or after `from` that a blank line follows. Failing that, gives the
-/// byte from which to search when there is more text.
-fn blank_line(text: &str, from: usize) -> Result<usize, usize> {
-    let within_line = |character| is_space(character) && !matches!(character, '\n' | '\r');
-    for end in memchr::memchr2_iter(b'\n', b'\r', &text.as_bytes()[from..]).map(|end| from + end) {
-        let next = text[end..].strip_prefix("\r\n").unwrap_or(&text[end + 1..]);
-        match next.trim_start_matches(within_line).bytes().next() {
-            Some(b'\n' | b'\r') => return Ok(end),
-            Some(_) => {}
-            None => return Err(end),
+/// The search for a blank line in a text that grows, which reads no byte twice.
+#[derive(Default)]
+struct BlankLine {
+    searched: usize,
+    /// The latest line end, while only spaces have followed it.
+    line_end: Option<usize>,
+}
+
+impl BlankLine {
+    /// The first line end that a blank line follows.
+    fn find(&mut self, text: &str) -> Option<usize> {
+        let within_line = |character| is_space(character) && !matches!(character, '\n' | '\r');
+        loop {
+            if self.line_end.is_none() {
+                let found = memchr::memchr2(b'\n', b'\r', &text.as_bytes()[self.searched..]);
+                self.line_end = found.map(|at| self.searched + at);
+                self.searched = self.line_end.map_or(text.len(), |end| end + 1);
+            }
+            let end = self.line_end?;
+            if text[end..].starts_with("\r\n") {
+                self.searched = self.searched.max(end + 2);
+            }
+            let rest = text[self.searched..].trim_start_matches(within_line);
+            self.searched = text.len() - rest.len();
+            match rest.bytes().next()? {
+                b'\n' | b'\r' => return Some(end),
+                _ => self.line_end = None,
+            }
         }
     }
-    Err(text.len())
 }
 
 fn next_paragraph(
@@ -267,13 +284,12 @@ fn next_paragraph(
         }
     }
     let opens_paragraph = !std::mem::take(in_paragraph);
-    let (mut searched, mut long) = (0, LONG_PARAGRAPH);
+    let (mut blank_line, mut long) = (BlankLine::default(), LONG_PARAGRAPH);
     let end = loop {
         let pending = text.pending();
-        searched = match blank_line(pending, searched) {
-            Ok(end) => break pending[..end].trim_end_matches(is_space).len(),
-            Err(searched) => searched,
-        };
+        if let Some(end) = blank_line.find(pending) {
+            break pending[..end].trim_end_matches(is_space).len();
+        }
         if pending.len() >= long {
             if let Some(end) = splitter.and_then(|splitter| splitter(pending)) {
                 *in_paragraph = true;
@@ -298,4 +314,23 @@ fn next_paragraph(
     let place = text.place();
     text.take(end);
     Ok(Some(Unit::Passage(Passage { text: seen, place, input: Input::Text, opens_paragraph, end })))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::BlankLine;
+
+    #[test]
+    fn a_blank_line_is_found_however_the_text_arrives() {
+        for (text, expected) in [
+            ("a\r\nb\r\n \t\r\nc", Some(4)),
+            ("a\n b\n\nc", Some(4)),
+            ("a\r\rb", Some(1)),
+            ("a\r\n b\r\n ", None),
+        ] {
+            assert_eq!(BlankLine::default().find(text), expected, "{text:?}");
+            let mut search = BlankLine::default();
+            assert_eq!((0..=text.len()).find_map(|end| search.find(&text[..end])), expected);
+        }
+    }
 }

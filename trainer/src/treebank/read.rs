@@ -92,7 +92,7 @@ impl Draft {
                 bail!("column {} is empty: write _ for a value that is unknown", empty + 1);
             }
             let kind = match layout {
-                Layout::Conll => self.identify(number, columns[0].trim(), columns[6])?,
+                Layout::Conll => self.identify(number, columns[0], columns[6])?,
                 Layout::Malt => self.word(number, columns[2])?,
             };
             (kind, trimmed)
@@ -148,7 +148,7 @@ impl Draft {
     }
 
     fn word(&mut self, number: usize, head: &str) -> Result<Kind> {
-        let head = match head.trim() {
+        let head = match head {
             "_" => None,
             head => Some(head.parse().map_err(|_| {
                 let head = excerpt(head);
@@ -167,7 +167,10 @@ impl Draft {
             return Err((line, "no word follows: remove these lines, or add their words".into()));
         }
         let past_end = |what: &str, id: usize| {
-            format!("the {what} {id} is past the sentence's last word, {word_count}: correct it")
+            format!(
+                "the {what} {id} is past the sentence's last word, {word_count}: \
+                 correct it, or remove a blank line within the sentence"
+            )
         };
         if multiword.0 > word_count {
             return Err((multiword.1, past_end("range that ends at", multiword.0)));
@@ -195,10 +198,17 @@ fn check_columns(line: &str, count: usize, expected: &mut Option<usize>) -> Resu
     {
         return Ok(layout);
     }
-    let fields = line.split_whitespace().count();
-    let fits = expected.map_or(layout_of(fields).is_some(), |expected| fields >= expected);
+    let fields: Vec<&str> = line.split_whitespace().collect();
+    let fits = match *expected {
+        Some(expected) => fields.len() >= expected,
+        // Prose has spaces too, but no number where Malt-TAB has the head.
+        None => {
+            spaced
+                || matches!(fields[..], [_, _, head] | [_, _, head, _] if head.parse::<u32>().is_ok())
+        }
+    };
     let shown = excerpt(line);
-    if fields > count && fits {
+    if fields.len() > count && fits {
         bail!("the columns of {shown} are split by spaces: split them with tabs");
     }
     let found = if count == 1 { "1 column".into() } else { format!("{count} columns") };

@@ -236,7 +236,9 @@ pub(super) fn split(line: &str) -> ([&str; 10], usize) {
     let (mut start, mut count) = (0, 0);
     for end in memchr::memchr_iter(b'\t', line.as_bytes()).chain([line.len()]) {
         if let Some(column) = columns.get_mut(count) {
-            *column = &line[start..end];
+            // Spaces that line the columns up are no part of them.
+            let (whole, trimmed) = (&line[start..end], line[start..end].trim_ascii());
+            *column = if trimmed.is_empty() { whole } else { trimmed };
         }
         (start, count) = (end + 1, count + 1);
     }

@@ -51,6 +51,12 @@ fn files_as_people_save_them_read_as_the_clean_one() {
 }
 
 #[test]
+fn spaces_around_a_column_are_no_part_of_it() {
+    let [clean, padded] = [FULL, &FULL.replace('\t', " \t ")].map(|text| from_text(text).unwrap());
+    assert!(clean[0].words().eq(padded[0].words()));
+}
+
+#[test]
 fn malt_and_short_conll_x_are_told_by_their_columns() {
     for (text, relation) in [
         ("#\t#\t0\tROOT\n5\tCD\t0\tROOT\n", "ROOT"),

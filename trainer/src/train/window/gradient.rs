@@ -97,7 +97,10 @@ mod tests {
             steep += usize::from(expected > 0.02);
         }
         // A bias may move every tree's score alike, and then has no slope.
-        assert!(steep + 2 >= network.tensors.len(), "{shape:?}, {criterion:?}: only {steep} slopes");
+        assert!(
+            steep + 2 >= network.tensors.len(),
+            "{shape:?}, {criterion:?}: only {steep} slopes"
+        );
     }
 
     fn every_setting(order: u8, candidates: impl Fn(&Instance) -> Candidates + Copy) {

@@ -1,14 +1,14 @@
 //! The distance-aware convolution's max pooling, as one loop for both kinds of number.
 
-use core::iter::zip;
+use core::ops::Range;
 
 use super::Layer;
 use crate::ParseError;
 use crate::hook::Hook;
 use crate::kernel::Kernel;
 
-/// The channels that stay in registers while the centres go by.
-const LANES: usize = 32;
+/// The centres that are pooled between two polls of the hook.
+const CENTRES_PER_POLL: usize = 16;
 
 /// A sentence's filter responses, and their distances to the nodes of one factor.
 pub struct Pooling<'a, T> {
@@ -23,7 +23,7 @@ pub struct Pooling<'a, T> {
 }
 
 /// What pooling needs of an activation that is stored in `SIZE` bytes.
-pub(super) trait Channel<const SIZE: usize>: Copy + Default + PartialOrd {
+pub(super) trait Channel<const SIZE: usize>: Copy + PartialOrd {
     const LOWEST: Self;
     fn load(bytes: [u8; SIZE]) -> Self;
     fn plus(self, other: Self) -> Self;
@@ -40,53 +40,49 @@ impl<T> Pooling<'_, T> {
     where
         T: Channel<SIZE>,
     {
-        let width = pooled.len();
-        let step = if width < LANES { 1 } else { LANES };
-        // The last step overlaps the one before it.
-        for first in (0..width).step_by(step).map(|first| first.min(width - step)) {
+        pooled.fill(T::LOWEST);
+        let count = if pooled.is_empty() { 0 } else { self.rows[0].len() };
+        for first in (0..count).step_by(CENTRES_PER_POLL) {
             hook.poll()?;
+            let centres = first..count.min(first + CENTRES_PER_POLL);
             kernel.run(
                 #[inline(always)]
-                || match step {
-                    LANES => self.channels::<SIZE, LANES>(first, pooled),
-                    _ => self.channels::<SIZE, 1>(first, pooled),
+                || match self.tables.len() {
+                    2 => self.pool::<SIZE, 2>(centres, pooled),
+                    3 => self.pool::<SIZE, 3>(centres, pooled),
+                    _ => self.pool::<SIZE, 4>(centres, pooled),
                 },
             );
         }
         Ok(())
     }
 
-    /// Pools `COUNT` channels from `first` on.
+    /// The number of nodes is a constant so that the loop over channels vectorizes.
     #[inline(always)]
-    fn channels<const SIZE: usize, const COUNT: usize>(&self, first: usize, pooled: &mut [T])
+    fn pool<const SIZE: usize, const NODES: usize>(&self, centres: Range<usize>, pooled: &mut [T])
     where
         T: Channel<SIZE>,
     {
-        let (width, mut greatest) = (pooled.len(), [T::LOWEST; COUNT]);
-        for (centre, responses) in self.filtered.chunks_exact(width).enumerate() {
-            let responses = &responses[first..][..COUNT];
-            let mut values = [T::default(); COUNT];
-            for (table, rows) in zip(self.tables, &self.rows) {
-                let start = usize::from(rows[centre]) * width + first;
-                let stored = &table.data.as_chunks().0[start..start + COUNT];
-                for lane in 0..COUNT {
-                    values[lane] = values[lane].plus(T::load(stored[lane]));
-                }
+        let width = pooled.len();
+        for centre in centres {
+            let responses = &self.filtered[centre * width..][..width];
+            let mut rows: [&[[u8; SIZE]]; NODES] = [&[]; NODES];
+            for (node, row) in rows.iter_mut().enumerate() {
+                *row = &self.tables[node].row(self.rows[node][centre].into())[..width];
             }
-            if self.multiplies {
-                for lane in 0..COUNT {
-                    values[lane] = responses[lane].times_tanh(values[lane]);
+            for channel in 0..width {
+                let mut distance = T::load(rows[0][channel]);
+                for row in &rows[1..] {
+                    distance = distance.plus(T::load(row[channel]));
                 }
-            } else {
-                for lane in 0..COUNT {
-                    values[lane] = responses[lane].plus(values[lane]);
-                }
-            }
-            for lane in 0..COUNT {
-                greatest[lane] =
-                    if values[lane] > greatest[lane] { values[lane] } else { greatest[lane] };
+                let response = responses[channel];
+                let value = if self.multiplies {
+                    response.times_tanh(distance)
+                } else {
+                    response.plus(distance)
+                };
+                pooled[channel] = if value > pooled[channel] { value } else { pooled[channel] };
             }
         }
-        pooled[first..][..COUNT].copy_from_slice(&greatest);
     }
 }

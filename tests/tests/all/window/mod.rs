@@ -3,6 +3,7 @@
 #[allow(dead_code, reason = "the core's tests use the rest")]
 #[path = "../../../../core/src/decode/listing.rs"]
 mod listing;
+mod presets;
 mod reference;
 
 use std::collections::HashMap;

@@ -1,6 +1,8 @@
 //! Sprig on a host: trains, quantizes, evaluates and runs models.
 
 #[doc(hidden)]
+pub mod budget;
+#[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
 pub mod device;

@@ -4,7 +4,7 @@ use core::iter::zip;
 
 use super::pooling::{Channel, Pooling};
 use super::tables::{self, SIGMOID_BITS};
-use super::{Arithmetic, GATHER_COLUMNS, Layer};
+use super::{Arithmetic, GATHER_COLUMNS, Kind, Layer};
 use crate::ParseError;
 use crate::hook::Hook;
 use crate::kernel::{Kernel, Matrix};
@@ -70,15 +70,25 @@ impl Arithmetic for Fixed {
     type Score = i32;
 
     fn embed(self, embedding: &Layer, row: usize, sum: &mut [i16]) {
-        let scales = embedding.data.get(embedding.rows * embedding.columns..).unwrap_or_default();
-        let scale = scales.get(row).map_or(0, |&scale| u32::from(scale));
-        let scale = scale.wrapping_mul(embedding.parameter) as i32;
+        let scale =
+            embedding.data.get(embedding.data.len().wrapping_sub(embedding.rows).wrapping_add(row));
+        let scale =
+            scale.map_or(0, |&scale| u32::from(scale)).wrapping_mul(embedding.parameter) as i32;
+        let add = move |sum: &mut i16, value: i8| {
+            let value = round(i32::from(value).wrapping_mul(scale), EMBEDDING_BITS);
+            *sum = sum.saturating_add(value as i16);
+        };
         self.0.run(
             #[inline(always)]
             || {
-                for (sum, &[value]) in zip(sum, embedding.row(row)) {
-                    let value = round(i32::from(value as i8).wrapping_mul(scale), EMBEDDING_BITS);
-                    *sum = sum.saturating_add(value as i16);
+                if embedding.kind == Kind::Embedding {
+                    zip(sum, embedding.row(row)).for_each(|(sum, &[value])| add(sum, value as i8));
+                } else if let Some((low, high)) = sum.split_at_mut_checked(embedding.columns / 2) {
+                    let pairs = Layer { columns: low.len(), ..*embedding }.row(row);
+                    for ((low, high), &[pair]) in zip(zip(low, high), pairs) {
+                        add(low, (pair << 4) as i8 >> 4);
+                        add(high, pair as i8 >> 4);
+                    }
                 }
             },
         );

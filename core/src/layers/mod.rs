@@ -42,7 +42,7 @@ pub trait Arithmetic: Copy {
     /// What decoders add up: an i32 in Q8.
     type Score: Score;
 
-    /// Adds a row of a [`Kind::Embedding`] to `sum`.
+    /// Adds a row of a [`Kind::Embedding`] or a [`Kind::NibbleEmbedding`] to `sum`.
     fn embed(self, embedding: &Layer, row: usize, sum: &mut [Self::Wide]);
 
     /// Sums single values of a [`Kind::Embedding`], which are numbered row after row.

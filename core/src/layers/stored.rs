@@ -22,13 +22,23 @@ pub enum Kind {
     Gains = 5,
     /// `rows` outputs of `columns` inputs, and their biases. The parameter scales the input.
     Linear = 6,
+    /// An embedding that int8 stores in 4 bits a value. A row's first half is in the low bits.
+    NibbleEmbedding = 7,
 }
 
 impl Kind {
     fn from_code(code: u16) -> Option<Self> {
-        [Self::Settings, Self::Lexicon, Self::Embedding, Self::Table, Self::Gains, Self::Linear]
-            .into_iter()
-            .find(|&kind| kind as u16 == code)
+        [
+            Self::Settings,
+            Self::Lexicon,
+            Self::Embedding,
+            Self::Table,
+            Self::Gains,
+            Self::Linear,
+            Self::NibbleEmbedding,
+        ]
+        .into_iter()
+        .find(|&kind| kind as u16 == code)
     }
 
     /// The bytes of data that a layer of this shape has.
@@ -38,10 +48,12 @@ impl Kind {
             (Self::Settings, _) => Some(rows),
             (Self::Lexicon, _) => Lexicon::bytes(rows, bits),
             _ if values == 0 => None,
+            (Self::NibbleEmbedding, _) if !columns.is_multiple_of(2) => None,
             (Self::Linear, Encoding::Float) => values.checked_add(rows)?.checked_mul(4),
             (_, Encoding::Float) => values.checked_mul(4),
             (Self::Linear, _) => Matrix::bytes(rows, columns),
             (Self::Embedding, _) => values.checked_add(rows),
+            (Self::NibbleEmbedding, _) => (values / 2).checked_add(rows),
             (Self::Table | Self::Gains, _) => values.checked_mul(2),
         }
     }
@@ -136,6 +148,12 @@ impl<'a> Layers<'a> {
 
     pub fn linear(&mut self, inputs: usize, outputs: usize) -> Result<Layer<'a>, ModelError> {
         self.shaped(Kind::Linear, outputs, inputs)
+    }
+
+    /// The next layer, which must be an embedding of either kind.
+    pub fn embedding(&mut self) -> Result<Layer<'a>, ModelError> {
+        let nibbles = self.rest.first() == Some(&(Kind::NibbleEmbedding as u8));
+        self.take(if nibbles { Kind::NibbleEmbedding } else { Kind::Embedding })
     }
 
     pub fn lexicon(&mut self) -> Result<Lexicon<'a>, ModelError> {

@@ -7,6 +7,7 @@ mod accuracy;
 mod device;
 mod eval;
 mod get_treebank;
+mod fitting;
 mod interface;
 mod model_file;
 mod parse;

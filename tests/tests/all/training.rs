@@ -130,7 +130,7 @@ fn skipped_and_mended_sentences_are_counted() {
     let crossing = "a\tX\t3\tA\nb\tX\t4\tA\nc\tX\t0\tROOT\nd\tX\t3\tA\n\n";
     let long = "a\tX\t0\tROOT\n".to_owned() + &"b\tX\t1\tA\n".repeat(5);
     let treebank = scratch.file("penn.dp", [&plain, two_roots, crossing, &long].concat());
-    let more = ["--dev", &treebank, "--epochs=1", "--set=max_words=5"];
+    let more = ["--dev", &treebank, "--epochs=1", "--set=longest_sentence=5"];
     let log = log_of(&arguments(&treebank, &scratch.path("model.sprig"), &more));
     for expected in [
         "skipping 1 training sentences of more than 5 words (the first on line 33)",

@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 use sprig_core::Model;
+use sprig_core::layers::Kind;
 
+use crate::budget::Budget;
 use crate::{files, models, pack};
 
 /// Write a model to a file, in int8 if asked
@@ -16,19 +18,38 @@ pub struct Arguments {
     /// Turn a float model into int8, which a device needs
     #[arg(long)]
     quantize: bool,
+    /// The bits for each value of a compact model's embeddings [default: as it was trained]
+    #[arg(long, value_name = "BITS", value_parser = ["4", "8"], requires = "quantize")]
+    embedding_bits: Option<String>,
     /// Where the model goes
     #[arg(long, short, value_name = "MODEL")]
     output: PathBuf,
+    #[command(flatten, next_help_heading = "A budget, which the model must fit")]
+    budget: Budget,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let source = models::load(&arguments.model)?;
     let model = source.open()?;
+    let embeddings = arguments
+        .embedding_bits
+        .map(|bits| if bits == "4" { Kind::NibbleEmbedding } else { Kind::Embedding });
+    ensure!(
+        embeddings.is_none() || (model.is_float() && model.scorer() == "compact"),
+        "--embedding-bits needs a float model of the compact scorer: leave it out"
+    );
     let bytes = match arguments.quantize && model.is_float() {
-        true => pack::quantize(&model)?,
+        true => pack::quantize_with(&model, embeddings)?,
         false => model.as_bytes().to_vec(),
     };
-    let numbers = if Model::open(&bytes)?.is_float() { "float" } else { "int8" };
+    let exported = Model::open(&bytes)?;
+    let (numbers, fix) = match exported.is_float() {
+        true => ("float", "add --quantize"),
+        false => ("int8", "give the budget to `train`, which chooses sizes that fit"),
+    };
+    if let Err(excess) = arguments.budget.check(arguments.budget.footprint(&exported)) {
+        bail!("the {numbers} model needs {excess}: {fix}");
+    }
     files::write_whole(&arguments.output, &bytes)?;
     eprintln!("wrote {} ({numbers}, {} bytes)", arguments.output.display(), bytes.len());
     Ok(())

@@ -82,7 +82,9 @@ impl<'a> Report<'a> {
                 let layer = layers.any()?;
                 match layer.kind {
                     Kind::Linear => matrix_weights += layer.rows * layer.columns,
-                    Kind::Embedding | Kind::Lexicon => section.embedding_bytes += layer.data.len(),
+                    Kind::Embedding | Kind::NibbleEmbedding | Kind::Lexicon => {
+                        section.embedding_bytes += layer.data.len()
+                    }
                     _ => {}
                 }
             }

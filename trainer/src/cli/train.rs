@@ -1,13 +1,17 @@
 //! `trainer train`
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::files;
-use crate::train::settings::DEFAULT_PRESET;
-use crate::train::{self, Corpus, Run, Settings};
+use crate::budget::Budget;
+use crate::parse::{self, Host, Input, Options};
+use crate::train::compact::Parent;
+use crate::train::settings::{DEFAULT_PRESET, Source};
+use crate::train::{self, Corpus, Run, Scorer, Settings, Sources};
+use crate::treebank::{self, Sentence};
+use crate::{files, models};
 
 /// Train a float model, with its tokenizer, on a treebank
 #[derive(clap::Args)]
@@ -16,18 +20,30 @@ use crate::train::{self, Corpus, Run, Settings};
 )]
 pub struct Arguments {
     /// A treebank in CoNLL-U, CoNLL-X or Malt-TAB; repeat it for more
-    #[arg(long, value_name = "FILE", required = true)]
+    #[arg(long, value_name = "FILE", required_unless_present_any = ["silver", "text"])]
     train: Vec<PathBuf>,
+    /// Model-labelled trees to mix with the gold ones; repeat it for more
+    #[arg(long, value_name = "FILE")]
+    silver: Vec<PathBuf>,
+    /// Plain sentences, one a line, for the teacher to label; repeat it for more
+    #[arg(long, value_name = "FILE")]
+    text: Vec<PathBuf>,
+    /// The model that labels --text
+    #[arg(long, value_name = "MODEL", default_value = models::DEFAULT, requires = "text")]
+    teacher: PathBuf,
+    /// A float or int8 model to go on from
+    #[arg(long, value_name = "MODEL")]
+    init: Option<PathBuf>,
     /// The treebank that picks the best epoch [default: every tenth training sentence]
     #[arg(long, value_name = "FILE")]
     dev: Option<PathBuf>,
     /// Where the model goes. MODEL.checkpoint lies beside it until training ends
     #[arg(long, short, value_name = "MODEL")]
     output: PathBuf,
-    /// The settings to start from
-    #[arg(long, value_name = "NAME", default_value = DEFAULT_PRESET)]
+    /// The settings to start from [default: compact, or fine-tune with --init]
+    #[arg(long, value_name = "NAME")]
     #[arg(value_parser = clap::builder::PossibleValuesParser::new(train::settings::PRESETS.iter().map(|preset| preset.0)))]
-    preset: String,
+    preset: Option<String>,
     /// A TOML file of settings, in place of a preset
     #[arg(long, value_name = "FILE", conflicts_with = "preset")]
     config: Option<PathBuf>,
@@ -46,6 +62,8 @@ pub struct Arguments {
     /// Go on from MODEL.checkpoint, if there is one
     #[arg(long)]
     resume: bool,
+    #[command(flatten, next_help_heading = "A budget, for which sizes are chosen")]
+    budget: Budget,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
@@ -54,15 +72,69 @@ pub fn run(arguments: Arguments) -> Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| arguments.train())
 }
 
+fn read_trees(path: &Path) -> Result<Vec<Sentence>> {
+    let sentences = treebank::read(path)?;
+    let has_tree = sentences.iter().any(|sentence| sentence.heads().is_some());
+    ensure!(has_tree, "{}: no sentence has a tree: fill in the heads", path.display());
+    Ok(sentences)
+}
+
 impl Arguments {
-    fn settings(&self) -> Result<Settings> {
+    fn settings(&self, parent: Option<&Parent>) -> Result<Settings> {
         let mut assignments = self.set.clone();
         assignments.extend(self.epochs.map(|epochs| format!("epochs={epochs}")));
         assignments.extend(self.seed.map(|seed| format!("seed={seed}")));
-        match &self.config {
-            Some(path) => Settings::from_file(path, &assignments),
-            None => Settings::from_preset(&self.preset, &assignments),
+        let Budget { flash, ram, max_words } = self.budget;
+        assignments.extend(flash.map(|flash| format!("flash={}", flash.0)));
+        assignments.extend(ram.map(|ram| format!("ram={}", ram.0)));
+        assignments.extend(max_words.map(|words| format!("max_words={words}")));
+        let default = if parent.is_some() { "fine-tune" } else { DEFAULT_PRESET };
+        let preset = Source::Preset(self.preset.as_deref().unwrap_or(default));
+        let settings = Settings::read(
+            self.config.as_deref().map_or(preset, Source::File),
+            &assignments,
+            parent,
+        )?;
+        let mixes = !self.train.is_empty() && self.silver.len() + self.text.len() > 0;
+        ensure!(
+            !mixes || matches!(settings.scorer, Scorer::Compact(_)),
+            "only the compact scorer mixes in model-labelled trees: give them to --train instead"
+        );
+        Ok(settings)
+    }
+
+    fn parent(&self) -> Result<Option<Parent>> {
+        let Some(path) = &self.init else { return Ok(None) };
+        let parent = Parent::read(&models::load(path)?.open()?);
+        parent.map(Some).with_context(|| format!("--init {}", path.display()))
+    }
+
+    /// The teacher's trees for `--text`.
+    fn labelled_text(&self) -> Result<Vec<Sentence>> {
+        if self.text.is_empty() {
+            return Ok(Vec::new());
         }
+        let source = models::load(&self.teacher)?;
+        let teacher = source.open()?;
+        let options =
+            Options { files: self.text.clone(), input: Some(Input::Lines), ..Options::default() };
+        let mut trees = Vec::new();
+        parse::run(&options, vec![Host::new(&teacher, None)?], None, &mut trees)?;
+        let sentences = treebank::from_text(&String::from_utf8(trees)?)?;
+        ensure!(!sentences.is_empty(), "--text has no sentences: write one on each line");
+        eprintln!("{} labelled {} sentences", self.teacher.display(), sentences.len());
+        Ok(sentences)
+    }
+
+    fn sources(&self, parent: Option<Parent>) -> Result<Sources> {
+        let all = |paths: &[PathBuf]| -> Result<Vec<Sentence>> {
+            let treebanks =
+                paths.iter().map(|path| read_trees(path)).collect::<Result<Vec<_>>>()?;
+            Ok(treebanks.into_iter().flatten().collect())
+        };
+        let (gold, mut silver) = (all(&self.train)?, all(&self.silver)?);
+        silver.extend(self.labelled_text()?);
+        Ok(Sources { gold, silver, dev: self.dev.as_deref().map(read_trees).transpose()?, parent })
     }
 
     /// Finds a bad `--output` now, and not after the training.
@@ -73,7 +145,13 @@ impl Arguments {
         tempfile::tempfile_in(folder)
             .with_context(|| format!("cannot write {name}: check its folder"))?;
         if let Ok(existing) = output.canonicalize() {
-            let mut inputs = self.train.iter().chain(&self.dev).chain(&self.config);
+            let mut inputs = self
+                .train
+                .iter()
+                .chain(&self.silver)
+                .chain(&self.text)
+                .chain(&self.dev)
+                .chain(&self.config);
             let is_input =
                 inputs.any(|input| input.canonicalize().is_ok_and(|input| input == existing));
             ensure!(!is_input, "{name} is also an input: choose another --output");
@@ -82,11 +160,15 @@ impl Arguments {
     }
 
     fn train(&self) -> Result<()> {
-        let settings = self.settings()?;
+        let parent = self.parent()?;
+        let settings = self.settings(parent.as_ref())?;
         self.check_output()?;
-        let corpus = Corpus::read(&self.train, self.dev.as_deref(), &settings)?;
+        let corpus = Corpus::gather(self.sources(parent)?, &settings)?;
         let (sentences, words, dev) = (corpus.examples.len(), corpus.words(), corpus.dev.len());
         eprintln!("training on {sentences} sentences of {words} words, with {dev} dev sentences");
+        if !corpus.silver.is_empty() {
+            eprintln!("mixing in {} model-labelled sentences", corpus.silver.len());
+        }
         corpus.notes.iter().for_each(|note| eprintln!("{note}"));
 
         let checkpoint = self.output.with_added_extension("checkpoint");

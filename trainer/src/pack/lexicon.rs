@@ -1,6 +1,7 @@
 //! Building the hash table that [`Lexicon`] reads.
 
-use sprig_core::layers::Lexicon;
+use anyhow::{Result, ensure};
+use sprig_core::layers::{Layer, Lexicon};
 
 /// A set of finished keys, each with the index that the core finds for it.
 #[derive(Clone, Debug)]
@@ -13,9 +14,32 @@ pub struct LexiconBuilder {
 impl LexiconBuilder {
     /// Takes up to [`Lexicon::MAX_KEYS`] keys. Those that the table cannot tell apart are merged.
     pub fn new(keys: impl IntoIterator<Item = u32>) -> Self {
-        let mut keys: Vec<u32> = keys.into_iter().take(Lexicon::MAX_KEYS).collect();
+        let keys: Vec<u32> = keys.into_iter().take(Lexicon::MAX_KEYS).collect();
         // With at most 4 keys a bucket, at most one absent key in 16,000 passes for a known one.
         let bucket_bits = keys.len().div_ceil(4).next_power_of_two().ilog2();
+        Self::with_buckets(keys, bucket_bits)
+    }
+
+    /// The keys of a stored lexicon.
+    pub fn read(layer: &Layer) -> Result<Self> {
+        let stored = layer.data.as_chunks().0.iter().map(|&value| u16::from_le_bytes(value));
+        let starts = Vec::from_iter(stored.clone().take((1 << layer.parameter) + 1));
+        let keys = stored.skip(starts.len()).zip(0..=u16::MAX).map(|(fingerprint, index)| {
+            let bucket = starts.partition_point(|&start| start <= index).saturating_sub(1);
+            (bucket as u32) << 16 | u32::from(fingerprint)
+        });
+        let lexicon = Self::with_buckets(keys.collect(), layer.parameter);
+        ensure!(lexicon.bytes() == layer.data, "its lexicon is out of order: export it again");
+        Ok(lexicon)
+    }
+
+    /// This lexicon with more keys. Its own are not stored whole, so the buckets stay as they are.
+    pub fn with(&self, more: impl IntoIterator<Item = u32>) -> Self {
+        let keys = self.keys.iter().copied().chain(more).take(Lexicon::MAX_KEYS);
+        Self::with_buckets(keys.collect(), self.bucket_bits)
+    }
+
+    fn with_buckets(mut keys: Vec<u32>, bucket_bits: u32) -> Self {
         keys.iter_mut().for_each(|key| *key = stored(*key, bucket_bits));
         keys.sort_unstable();
         keys.dedup();

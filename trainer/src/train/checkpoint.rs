@@ -18,7 +18,7 @@ const VERSION: u32 = 1;
 pub struct Checkpoint {
     /// The settings, as TOML.
     pub settings: String,
-    /// A checksum of the training and dev sentences.
+    /// A checksum of the sentences, and of the model that training went on from.
     pub data: u32,
     /// The parts that a batch is split into, which decide how its gradients are rounded.
     pub shards: usize,
@@ -79,7 +79,10 @@ impl Checkpoint {
         if let Some(line) = only_in(fresh, self) {
             bail!("the checkpoint was made without {line}: {FIX}");
         }
-        ensure!(self.data == fresh.data, "the checkpoint was made from other sentences: {FIX}");
+        ensure!(
+            self.data == fresh.data,
+            "the checkpoint was made from other sentences or another model: {FIX}"
+        );
         Ok(())
     }
 }

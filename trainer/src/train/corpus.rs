@@ -1,7 +1,6 @@
 //! Treebanks as training sees them: numbered tags and relations, and trees with one root.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use sprig_core::MAX_WORDS;
@@ -10,9 +9,11 @@ use sprig_core::model::labels::Names;
 use sprig_core::model::{Encoding, Labels};
 
 use super::Settings;
+use super::compact::Parent;
+use crate::eval::PUNCTUATION;
 use crate::loss;
 use crate::pack::Section;
-use crate::treebank::{self, Sentence, TagColumn};
+use crate::treebank::{Sentence, TagColumn};
 
 /// Above this percentage of crossing arcs, the spanning decoder is worth a try.
 const MANY_CROSSING_ARCS: f64 = 2.0;
@@ -32,6 +33,10 @@ pub struct Example {
 /// What a run learns from, and what it is scored on.
 pub struct Corpus {
     pub examples: Vec<Example>,
+    /// Model-labelled trees.
+    pub silver: Vec<Example>,
+    /// The model that training goes on from. Its tags and relations keep their numbers.
+    pub parent: Option<Parent>,
     /// The training sentences as they were read, the skipped ones too.
     pub sentences: Vec<Sentence>,
     pub dev: Vec<Sentence>,
@@ -42,24 +47,31 @@ pub struct Corpus {
     pub notes: Vec<String>,
 }
 
-impl Corpus {
-    /// Without `dev`, every tenth training sentence is held out.
-    pub fn read(train: &[PathBuf], dev: Option<&Path>, settings: &Settings) -> Result<Self> {
-        let read = |path: &Path| {
-            let sentences = treebank::read(path)?;
-            let has_tree = sentences.iter().any(|sentence| sentence.heads().is_some());
-            ensure!(has_tree, "{}: no sentence has a tree: fill in the heads", path.display());
-            Ok(sentences)
-        };
-        let train = train.iter().map(|path| read(path)).collect::<Result<Vec<_>>>()?;
-        Self::new(train.into_iter().flatten().collect(), dev.map(read).transpose()?, settings)
-    }
+/// A corpus before it is checked and numbered.
+#[derive(Default)]
+pub struct Sources {
+    pub gold: Vec<Sentence>,
+    /// Without gold trees, these take their place.
+    pub silver: Vec<Sentence>,
+    /// If absent, every tenth training sentence is held out.
+    pub dev: Option<Vec<Sentence>>,
+    pub parent: Option<Parent>,
+}
 
+impl Corpus {
     pub fn new(
-        mut sentences: Vec<Sentence>,
+        gold: Vec<Sentence>,
         dev: Option<Vec<Sentence>>,
         settings: &Settings,
     ) -> Result<Self> {
+        Self::gather(Sources { gold, dev, ..Sources::default() }, settings)
+    }
+
+    pub fn gather(sources: Sources, settings: &Settings) -> Result<Self> {
+        let Sources { gold: mut sentences, mut silver, dev, parent } = sources;
+        if sentences.is_empty() {
+            std::mem::swap(&mut sentences, &mut silver);
+        }
         let mut notes = Vec::new();
         let mut dev = match dev {
             Some(dev) => dev,
@@ -75,8 +87,12 @@ impl Corpus {
             }
         };
         dev = usable(dev, "dev", MAX_WORDS, &mut notes)?;
-        let trees =
-            usable(sentences.iter().collect(), "training", settings.common.max_words, &mut notes)?;
+        let bound = settings.common.longest_sentence;
+        let mut trees = usable(sentences.iter().collect(), "training", bound, &mut notes)?;
+        let gold = trees.len();
+        if !silver.is_empty() {
+            trees.extend(usable(silver.iter().collect(), "model-labelled", bound, &mut notes)?);
+        }
 
         let has = |column| {
             trees.iter().flat_map(|tree| tree.words()).any(|word| word.tag(column).is_some())
@@ -95,9 +111,13 @@ impl Corpus {
             trees.iter().map(|tree| single_root(tree, settings.scorer.labelled())).collect();
         let tags =
             trees.iter().flat_map(|tree| tree.words()).map(|word| word.tag(column).unwrap_or("_"));
-        let tags = inventory("tags", tags)?;
+        let tags = inventory("tags", parent.as_ref().map_or(&[], |parent| &parent.tags), tags)?;
         let relations = match settings.scorer.labelled() {
-            true => inventory("relations", rooted.iter().flatten().map(|&(_, relation)| relation))?,
+            true => inventory(
+                "relations",
+                parent.as_ref().map_or(&[], |parent| &parent.relations),
+                rooted.iter().flatten().map(|&(_, relation)| relation),
+            )?,
             false => vec!["root".to_owned(), "dep".to_owned()],
         };
         let number = |names: &[String], name: &str| {
@@ -109,7 +129,8 @@ impl Corpus {
             heads: arcs.iter().map(|&(head, _)| head).collect(),
             relations: arcs.iter().map(|&(_, relation)| number(&relations, relation)).collect(),
         };
-        let examples: Vec<_> = trees.iter().zip(&rooted).map(example).collect();
+        let mut examples: Vec<_> = trees.iter().zip(&rooted).map(example).collect();
+        let silver = examples.split_off(gold);
 
         let several = trees.iter().filter(|tree| tree.root_count() > 1).count();
         if several > 0 {
@@ -118,7 +139,25 @@ impl Corpus {
             ));
         }
         notes.extend(crossing_notes(&examples, settings.common.decoder));
-        Ok(Self { examples, sentences, dev, column, tags, relations, notes })
+        Ok(Self { examples, silver, parent, sentences, dev, column, tags, relations, notes })
+    }
+
+    /// A sentence as a speech recogniser writes it: in lower case, and without the punctuation
+    /// that heads nothing.
+    pub fn as_spoken(&self, example: &Example) -> Example {
+        let Example { forms, tags, heads, relations } = example;
+        let is_spoken = |&word: &usize| {
+            let is_mark = PUNCTUATION.contains(&self.tags[usize::from(tags[word])].as_str());
+            !is_mark || heads[word] == 0 || heads.contains(&(word as u16 + 1))
+        };
+        let kept: Vec<usize> = (0..forms.len()).filter(is_spoken).collect();
+        let position = |head: u16| kept.partition_point(|&word| word < usize::from(head)) as u16;
+        Example {
+            forms: kept.iter().map(|&word| forms[word].to_lowercase()).collect(),
+            tags: kept.iter().map(|&word| tags[word]).collect(),
+            heads: kept.iter().map(|&word| position(heads[word])).collect(),
+            relations: kept.iter().map(|&word| relations[word]).collect(),
+        }
     }
 
     /// The number of words in the examples.
@@ -128,8 +167,9 @@ impl Corpus {
 
     /// The model's section with the names of the tags and relations.
     pub fn labels_section(&self) -> Result<Section> {
-        let mut uses = vec![0; self.relations.len()];
-        for example in &self.examples {
+        let mut uses = self.parent.as_ref().map(|parent| parent.uses.clone()).unwrap_or_default();
+        uses.resize(self.relations.len(), 0);
+        for example in self.examples.iter().chain(&self.silver) {
             for (&head, &relation) in example.heads.iter().zip(&example.relations) {
                 uses[usize::from(relation)] |=
                     if head == 0 { Labels::UNDER_ROOT } else { Labels::UNDER_WORD };
@@ -185,9 +225,15 @@ fn single_root(sentence: &Sentence, labelled: bool) -> Vec<(u16, &str)> {
     arcs.collect()
 }
 
-fn inventory<'a>(what: &str, names: impl Iterator<Item = &'a str>) -> Result<Vec<String>> {
-    let names: BTreeSet<&str> = names.collect();
-    let count = names.len();
+/// The names that are `known`, and then the new ones.
+fn inventory<'a>(
+    what: &str,
+    known: &[String],
+    names: impl Iterator<Item = &'a str>,
+) -> Result<Vec<String>> {
+    let mut names: BTreeSet<&str> = names.collect();
+    names.retain(|name| !known.iter().any(|known| known == name));
+    let count = known.len() + names.len();
     ensure!(
         count <= MAX_LABELS,
         "the treebank has {count} {what}, over the limit of {MAX_LABELS}: check its columns"
@@ -195,7 +241,7 @@ fn inventory<'a>(what: &str, names: impl Iterator<Item = &'a str>) -> Result<Vec
     if let Some(name) = names.iter().find(|name| name.contains(char::is_control)) {
         anyhow::bail!("{name:?} among the treebank's {what} has a control character: remove it");
     }
-    Ok(names.into_iter().map(str::to_owned).collect())
+    Ok(known.iter().cloned().chain(names.into_iter().map(str::to_owned)).collect())
 }
 
 /// The ends and the text of [`Names`].

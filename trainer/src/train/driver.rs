@@ -63,11 +63,18 @@ impl<'a> Run<'a> {
         checkpoint_path: Option<&Path>,
         resume: bool,
     ) -> Result<Self> {
-        let sums =
-            corpus.sentences.iter().chain(&corpus.dev).map(|s| checksum(s.source().as_bytes()));
+        let sentences = corpus.sentences.iter().chain(&corpus.dev);
+        let gold = sentences.map(|sentence| checksum(sentence.source().as_bytes()).to_le_bytes());
+        let silver = corpus
+            .silver
+            .iter()
+            .map(|example| checksum(format!("{example:?}").as_bytes()).to_le_bytes());
+        let sums = Vec::from_iter(
+            gold.chain(silver).chain(corpus.parent.as_ref().map(|parent| parent.identity)),
+        );
         let mut checkpoint = Checkpoint {
             settings: toml::to_string(settings)?,
-            data: checksum(&sums.flat_map(u32::to_le_bytes).collect::<Vec<_>>()),
+            data: checksum(sums.as_flattened()),
             shards: rayon::current_num_threads(),
             ..Checkpoint::default()
         };
@@ -79,7 +86,10 @@ impl<'a> Run<'a> {
             }
             None => {
                 let (sentences, common) = (&corpus.sentences, &settings.common);
-                checkpoint.tokenizer = tokenizer::train(sentences, &common.tokenizer, common.seed)?;
+                checkpoint.tokenizer = match &corpus.parent {
+                    Some(parent) => parent.tokenizer.clone(),
+                    None => tokenizer::train(sentences, &common.tokenizer, common.seed)?,
+                };
             }
         }
         let tokenizer =

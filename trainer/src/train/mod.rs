@@ -10,7 +10,7 @@ pub mod sparse;
 pub mod tokenizer;
 pub mod window;
 
-pub use corpus::{Corpus, Example};
+pub use corpus::{Corpus, Example, Sources};
 pub use dev::DevScores;
 pub use driver::{Epoch, Learner, Run};
 pub use settings::{Scorer, Settings};

@@ -2,7 +2,7 @@
 //!
 //! Keys are flat. Those of [`Common`] serve every scorer, and the rest belong to the one named.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -15,6 +15,7 @@ use sprig_core::decode::Decoder;
 use toml::{Spanned, Table, Value};
 
 use super::{compact, sparse, tokenizer, window};
+use crate::budget::{Budget, Bytes};
 use crate::files;
 use crate::treebank::TagColumn;
 
@@ -29,6 +30,7 @@ macro_rules! presets {
 /// Each preset's name and text.
 pub const PRESETS: &[(&str, &str)] = presets![
     "compact",
+    "fine-tune",
     "paper-mlp",
     "paper-o1",
     "paper-o2",
@@ -49,7 +51,11 @@ pub struct Common {
     /// Unset, it is UPOS, or XPOS in a treebank without UPOS.
     pub tags: Option<TagColumn>,
     /// Longer training sentences are skipped.
-    pub max_words: usize,
+    pub longest_sentence: usize,
+    /// The fields of a [`Budget`].
+    pub flash: Option<Bytes>,
+    pub ram: Option<Bytes>,
+    pub max_words: Option<u16>,
     /// Unset, it is the preset's name.
     pub name: Option<String>,
     pub version: String,
@@ -57,12 +63,15 @@ pub struct Common {
     pub tokenizer: tokenizer::Settings,
 }
 
-const COMMON_KEYS: [&str; 10] = [
+const COMMON_KEYS: [&str; 13] = [
     "scorer",
     "decoder",
     "epochs",
     "seed",
     "tags",
+    "longest_sentence",
+    "flash",
+    "ram",
     "max_words",
     "name",
     "version",
@@ -78,12 +87,21 @@ impl Default for Common {
             epochs: 20,
             seed: 1,
             tags: None,
-            max_words: MAX_WORDS,
+            longest_sentence: MAX_WORDS,
+            flash: None,
+            ram: None,
+            max_words: None,
             name: None,
             version: "1".into(),
             licence: "unstated".into(),
             tokenizer: tokenizer::Settings::default(),
         }
+    }
+}
+
+impl Common {
+    pub fn budget(&self) -> Budget {
+        Budget { flash: self.flash, ram: self.ram, max_words: self.max_words }
     }
 }
 
@@ -121,33 +139,58 @@ pub struct Settings {
     pub common: Common,
     #[serde(flatten)]
     pub scorer: Scorer,
+    /// The scorer's keys that were set, which a budget leaves alone.
+    #[serde(skip)]
+    pub explicit: BTreeSet<String>,
 }
 
 impl Settings {
     /// A preset, with `KEY=VALUE` assignments over it.
     pub fn from_preset(name: &str, assignments: &[impl AsRef<str>]) -> Result<Self> {
-        Self::resolve(preset(name)?, name, assignments)
+        Self::resolve(preset(name)?, name, assignments, None)
     }
 
-    /// A TOML file, with `KEY=VALUE` assignments over it. It may start from a `preset`.
-    pub fn from_file(path: &Path, assignments: &[impl AsRef<str>]) -> Result<Self> {
-        let entries = parse(&path.display().to_string(), &files::read_text(path)?)?;
-        Self::resolve(entries, &path.file_stem().unwrap_or_default().to_string_lossy(), assignments)
+    /// A preset or a file, which may itself start from a `preset`, with assignments over it.
+    pub fn read(
+        source: Source,
+        assignments: &[String],
+        parent: Option<&compact::Parent>,
+    ) -> Result<Self> {
+        match source {
+            Source::Preset(name) => Self::resolve(preset(name)?, name, assignments, parent),
+            Source::File(path) => {
+                let entries = parse(&path.display().to_string(), &files::read_text(path)?)?;
+                let name = path.file_stem().unwrap_or_default().to_string_lossy();
+                Self::resolve(entries, &name, assignments, parent)
+            }
+        }
     }
 
     fn resolve(
         mut entries: Vec<Entry>,
         name: &str,
         assignments: &[impl AsRef<str>],
+        parent: Option<&compact::Parent>,
     ) -> Result<Self> {
         for assignment in assignments {
             entries.push(Entry::assigned(assignment.as_ref())?);
+        }
+        if let Some(parent) = parent {
+            entries = inherit(entries, parent)?;
         }
         let (common, own): (Vec<_>, Vec<_>) =
             entries.into_iter().partition(|entry| COMMON_KEYS.contains(&entry.key.as_str()));
         let mut common: Common = deserialize(&common)?;
         within("epochs", common.epochs, 1..=10_000)?;
-        within("max_words", common.max_words, 1..=MAX_WORDS)?;
+        within("longest_sentence", common.longest_sentence, 1..=MAX_WORDS)?;
+        within("max_words", common.max_words.map_or(1, usize::from), 1..=MAX_WORDS)?;
+        ensure!(
+            common.scorer == "compact" || !common.budget().is_set(),
+            "a budget chooses sizes for the compact scorer only: give it to `export` instead"
+        );
+        if let (Some(Bytes(flash)), 0) = (common.flash, common.tokenizer.weights) {
+            common.tokenizer.weights = (flash / 12).clamp(2048, 1 << 18);
+        }
         common.tokenizer.check()?;
         let name = common.name.get_or_insert_with(|| name.to_owned());
         for (key, text) in
@@ -155,8 +198,34 @@ impl Settings {
         {
             ensure!(text.len() <= 1000, "{key} is over the limit of 1,000 bytes: shorten it");
         }
-        Ok(Self { scorer: Scorer::read(&common, &own)?, common })
+        let explicit = own.iter().map(|entry| entry.key.clone()).collect();
+        Ok(Self { scorer: Scorer::read(&common, &own)?, common, explicit })
     }
+}
+
+/// Where settings start from.
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    Preset(&'a str),
+    File(&'a Path),
+}
+
+/// Puts what a parent model suggests before `entries`, and what it fixes after them.
+fn inherit(entries: Vec<Entry>, parent: &compact::Parent) -> Result<Vec<Entry>> {
+    let read = |assignments: &[String]| -> Result<Vec<Entry>> {
+        let entries = assignments.iter().map(|assignment| Entry::assigned(assignment));
+        entries.map(|entry| Ok(Entry { place: "--init".into(), ..entry? })).collect()
+    };
+    let fixed = read(&parent.fixed)?;
+    for Entry { place, key, value } in &entries {
+        if let Some(own) = fixed.iter().find(|own| own.key == *key && own.value != *value) {
+            bail!(
+                "{place}: a fine-tuned model keeps its parent's {key}, {}: leave it out",
+                own.value
+            );
+        }
+    }
+    Ok(read(&parent.suggested)?.into_iter().chain(entries).chain(fixed).collect())
 }
 
 /// Fails with the setting's name and range, unless `value` lies in it.
@@ -264,8 +333,14 @@ mod tests {
 
     #[test]
     fn the_common_keys_are_the_common_fields() {
-        let common =
-            Common { tags: Some(TagColumn::Upos), name: Some("a".into()), ..Common::default() };
+        let common = Common {
+            tags: Some(TagColumn::Upos),
+            name: Some("a".into()),
+            flash: Some(Bytes(1)),
+            ram: Some(Bytes(1)),
+            max_words: Some(1),
+            ..Common::default()
+        };
         let mut keys = COMMON_KEYS;
         keys.sort_unstable();
         assert!(Table::try_from(common).unwrap().keys().eq(keys));
@@ -278,7 +353,7 @@ mod tests {
         assert_eq!(refusal("dropout=1.5"), "dropout is 1.5: choose 0 to 0.9");
         assert_eq!(refusal("width"), "--set width: write KEY=VALUE");
         let entries = parse("a.toml", "preset = \"compact\"\n\nepochs = -1\n").unwrap();
-        let error = Settings::resolve(entries, "a", &[""; 0]).unwrap_err();
+        let error = Settings::resolve(entries, "a", &[""; 0], None).unwrap_err();
         assert!(error.to_string().starts_with("a.toml:3: "), "{error}");
     }
 }

@@ -58,9 +58,9 @@ struct Rows<'a, A: Arithmetic> {
 impl<'a> Encoder<'a> {
     pub fn open(layers: &mut Layers<'a>, context_layers: usize) -> Result<Self, ModelError> {
         let words = layers.lexicon()?;
-        let word_vectors = layers.take(Kind::Embedding)?;
+        let word_vectors = layers.embedding()?;
         let affixes = layers.lexicon()?;
-        let affix_vectors = layers.take(Kind::Embedding)?;
+        let affix_vectors = layers.embedding()?;
         let input = layers.take(Kind::Linear)?;
         let width = input.rows;
         layers.check(

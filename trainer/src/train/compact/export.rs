@@ -2,19 +2,18 @@
 
 use anyhow::Result;
 use rand::SeedableRng;
-use sprig_core::layers::Kind;
 use sprig_core::scorer::compact;
 
-use super::network::{Batch, Dropout, Network, Pair, Pass};
+use super::network::{Batch, Dropout, Input, Network, Pass, Stored};
 use super::vocabulary::{Sample, Vocabulary};
-use crate::nn::{Linear, Random, Tensor};
+use crate::nn::{Random, Tensor};
 use crate::pack::{LayerWriter, Section, activation_range};
 
 /// The ranges are measured on about this many words, from all over the training data.
 const CALIBRATION_WORDS: usize = 4000;
 
 /// Embeddings are stored this many times as large, so that Q8 keeps more of their bits.
-const EMBEDDING_GAIN: f32 = 4.0;
+pub const EMBEDDING_GAIN: f32 = 4.0;
 
 pub fn section(
     network: &Network,
@@ -36,54 +35,37 @@ pub fn section(
     );
     let Pass { encoding, scoring } = &pass;
 
-    let mut out = Writer { layers: LayerWriter::default(), values };
+    let scaled = |tensor: Tensor, factor: f32| {
+        Vec::from_iter(tensor.of(values).iter().map(|value| value * factor))
+    };
+    let mut layers = LayerWriter::default();
     let context_layers = network.context.len() as u8;
-    out.layers.settings(&compact::Settings { context_layers, decoder: network.decoder })?;
+    layers.settings(&compact::Settings { context_layers, decoder: network.decoder })?;
     for (lexicon, vectors) in
         [(&vocabulary.words, network.words), (&vocabulary.affixes, network.affixes)]
     {
-        out.layers.lexicon(lexicon)?;
-        out.layers.rows(Kind::Embedding, &out.scaled(vectors, EMBEDDING_GAIN), vectors.columns)?;
+        layers.lexicon(lexicon)?;
+        layers.rows(network.embedding, &scaled(vectors, EMBEDDING_GAIN), vectors.columns)?;
     }
-    let weights = out.scaled(network.input.weights, 1.0 / EMBEDDING_GAIN);
-    let range = EMBEDDING_GAIN * activation_range(&encoding.embedded);
-    out.layers.linear(&weights, network.input.bias.of(values), range)?;
-    for (context, layer) in network.context.iter().zip(&encoding.layers) {
-        out.rows(Kind::Gains, context.taps)?;
-        let range = activation_range(&layer.convolved);
-        context.gates.iter().try_for_each(|gates| out.linear(gates, range))?;
-        out.linear(&context.output, activation_range(&layer.pooled))?;
+    for stored in network.stored() {
+        match stored {
+            Stored::Rows(kind, tensor) => layers.rows(kind, tensor.of(values), tensor.columns)?,
+            Stored::Linear(linear, input) => {
+                let (activations, gain) = match input {
+                    Input::Embedded => (&encoding.embedded, EMBEDDING_GAIN),
+                    Input::Convolved(depth) => (&encoding.layers[depth].convolved, 1.0),
+                    Input::Pooled(depth) => (&encoding.layers[depth].pooled, 1.0),
+                    Input::Encoded => (&encoding.encoded, 1.0),
+                    Input::Hidden => (&scoring.hidden, 1.0),
+                };
+                let range = gain * activation_range(activations);
+                layers.linear(
+                    &scaled(linear.weights, 1.0 / gain),
+                    linear.bias.of(values),
+                    range,
+                )?;
+            }
+        }
     }
-    let range = activation_range(&encoding.encoded);
-    out.linear(&network.tags, range)?;
-    out.pair(&network.arcs, range)?;
-    out.rows(Kind::Gains, network.arc_weights)?;
-    out.pair(&network.labels, range)?;
-    out.linear(&network.label_output, activation_range(&scoring.hidden))?;
-    Ok(out.layers.finish(compact::SECTION))
-}
-
-struct Writer<'a> {
-    layers: LayerWriter,
-    values: &'a [f32],
-}
-
-impl Writer<'_> {
-    fn scaled(&self, tensor: Tensor, factor: f32) -> Vec<f32> {
-        tensor.of(self.values).iter().map(|value| value * factor).collect()
-    }
-
-    fn rows(&mut self, kind: Kind, tensor: Tensor) -> Result<()> {
-        self.layers.rows(kind, tensor.of(self.values), tensor.columns)
-    }
-
-    fn linear(&mut self, linear: &Linear, range: f32) -> Result<()> {
-        self.layers.linear(linear.weights.of(self.values), linear.bias.of(self.values), range)
-    }
-
-    fn pair(&mut self, pair: &Pair, range: f32) -> Result<()> {
-        self.linear(&pair.head, range)?;
-        self.linear(&pair.dependent, range)?;
-        self.rows(Kind::Table, pair.distances)
-    }
+    Ok(layers.finish(compact::SECTION))
 }

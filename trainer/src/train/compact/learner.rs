@@ -1,8 +1,8 @@
 //! Epochs of batches, each split among the threads.
 
 use anyhow::{Result, ensure};
-use rand::SeedableRng;
 use rand::seq::SliceRandom;
+use rand::{Rng, SeedableRng};
 use rayon::prelude::*;
 
 use super::adam::Adam;
@@ -11,7 +11,7 @@ use super::vocabulary::{Sample, Vocabulary};
 use super::{Settings, export};
 use crate::nn::{Random, Tensor, add_scaled, dot, vectorized};
 use crate::pack::Section;
-use crate::train::{Epoch, Learner, Run};
+use crate::train::{Epoch, Example, Learner, Run};
 
 /// More parts than this would leave each too few rows for a fast product.
 const MAX_SHARDS: usize = 8;
@@ -22,8 +22,25 @@ pub struct Compact<'a> {
     network: Network,
     tensors: Vec<Tensor>,
     adam: Adam,
-    samples: Vec<Sample>,
+    gold: Samples,
+    /// Shuffled once, and then taken in turn, so that each is seen as often as any other.
+    silver: Samples,
     shards: Vec<Shard>,
+}
+
+/// Sentences as they were written and, where the settings ask for it, as they would be spoken.
+struct Samples {
+    written: Vec<Sample>,
+    spoken: Vec<Sample>,
+}
+
+impl Samples {
+    fn draw(&self, index: usize, spoken: f32, random: &mut Random) -> &Sample {
+        self.spoken
+            .get(index)
+            .filter(|_| random.random::<f32>() < spoken)
+            .unwrap_or(&self.written[index])
+    }
 }
 
 /// One thread's share of a batch.
@@ -35,18 +52,34 @@ struct Shard {
 impl<'a> Compact<'a> {
     pub fn new(run: &Run, settings: &'a Settings) -> Self {
         let (corpus, decoder) = (run.corpus, run.settings.common.decoder);
-        let vocabulary = Vocabulary::new(&corpus.examples, settings);
+        let vocabulary =
+            Vocabulary::new(&corpus.examples, &corpus.silver, corpus.parent.as_ref(), settings);
         let outputs = [corpus.tags.len(), corpus.relations.len()];
-        let (network, layout) =
+        let (network, mut layout) =
             Network::new(settings, &vocabulary, outputs, decoder, &mut run.random("weights"));
+        if let Some(parent) = &corpus.parent {
+            parent.initialize(&network, &vocabulary, &mut layout.values);
+        }
+        let samples = |examples: &[&Example]| {
+            let spoken = examples
+                .iter()
+                .filter(|_| settings.spoken > 0.0)
+                .map(|example| corpus.as_spoken(example));
+            Samples {
+                written: examples
+                    .iter()
+                    .map(|example| vocabulary.sample(example, decoder))
+                    .collect(),
+                spoken: spoken.map(|example| vocabulary.sample(&example, decoder)).collect(),
+            }
+        };
+        let mut silver = Vec::from_iter(&corpus.silver);
+        silver.shuffle(&mut run.random("silver"));
         let shard = |_| Shard { pass: Pass::default(), gradients: vec![0.0; layout.values.len()] };
         Self {
             settings,
-            samples: corpus
-                .examples
-                .iter()
-                .map(|example| vocabulary.sample(example, decoder))
-                .collect(),
+            gold: samples(&Vec::from_iter(&corpus.examples)),
+            silver: samples(&silver),
             shards: (0..run.shards().min(MAX_SHARDS)).map(shard).collect(),
             vocabulary,
             network,
@@ -87,10 +120,27 @@ fn deal<'a>(batch: &[&'a Sample], parts: usize) -> Vec<Vec<&'a Sample>> {
 
 impl Learner for Compact<'_> {
     fn epoch(&mut self, epoch: &mut Epoch) -> Result<f64> {
-        let Settings { rate, warmup, weight_decay, clip, batch_words, .. } = *self.settings;
+        let Settings {
+            rate, warmup, weight_decay, clip, batch_words, spoken, silver_ratio, ..
+        } = *self.settings;
         let dropout =
             Dropout { channels: self.settings.dropout, words: self.settings.word_dropout };
-        let mut order: Vec<&Sample> = self.samples.iter().collect();
+        let (gold, silver) = (self.gold.written.len(), self.silver.written.len());
+        let added = (gold as f32 * silver_ratio) as usize;
+        // The gold trees have the last word.
+        let is_last = epoch.index > 0 && epoch.index + 1 == epoch.count;
+        let turn = (0..silver).cycle().skip(epoch.index * added % silver.max(1)).take(if is_last {
+            0
+        } else {
+            added
+        });
+        let chosen = (0..gold)
+            .map(|index| (&self.gold, index))
+            .chain(turn.map(|index| (&self.silver, index)));
+        let mut order = Vec::from_iter(
+            chosen.map(|(samples, index)| samples.draw(index, spoken, &mut epoch.random)),
+        );
+        epoch.progress.set_length(order.len() as u64);
         order.shuffle(&mut epoch.random);
         let total = words(&order);
         let (mut rest, mut seen, mut loss) = (&order[..], 0, 0.0_f64);
@@ -148,7 +198,7 @@ impl Learner for Compact<'_> {
             &self.network,
             &self.adam.values,
             &self.vocabulary,
-            &self.samples,
+            &self.gold.written,
         )?])
     }
 

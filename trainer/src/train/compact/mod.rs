@@ -1,16 +1,19 @@
 //! Training the compact scorer: tree likelihood, plus cross-entropy on relations and tags.
 
 mod adam;
+mod budget;
 mod encoder;
 mod export;
 mod heads;
 mod learner;
 mod network;
+mod parent;
 mod settings;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
 
+pub use parent::Parent;
 pub use settings::Settings;
 
 use anyhow::Result;
@@ -19,5 +22,6 @@ use super::Run;
 use crate::pack::Section;
 
 pub fn train(run: &mut Run, settings: &Settings) -> Result<Vec<Section>> {
+    let settings = &budget::fit(run, settings)?;
     run.fit("compact", run.settings.common.epochs, |run| Ok(learner::Compact::new(run, settings)))
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rand::Rng;
 use sprig_core::decode::Decoder;
+use sprig_core::layers::Kind;
 use sprig_core::scorer::compact::features::{DISTANCE_ROWS, FIRST_WORD_ROW};
 
 use super::Settings;
@@ -23,6 +24,8 @@ pub struct Network {
     pub labels: Pair,
     pub label_output: Linear,
     pub decoder: Decoder,
+    /// How the int8 model stores the vectors.
+    pub embedding: Kind,
 }
 
 pub struct Context {
@@ -38,6 +41,22 @@ pub struct Pair {
     pub head: Linear,
     pub dependent: Linear,
     pub distances: Tensor,
+}
+
+/// A layer of the model's section.
+pub enum Stored {
+    Rows(Kind, Tensor),
+    Linear(Linear, Input),
+}
+
+/// The activations that a linear layer reads.
+#[derive(Clone, Copy)]
+pub enum Input {
+    Embedded,
+    Convolved(usize),
+    Pooled(usize),
+    Encoded,
+    Hidden,
 }
 
 /// Adds tensors with their initial values.
@@ -111,8 +130,35 @@ impl Network {
             labels: build.pair(width, label_width),
             label_output: build.linear(label_width, outputs[1]),
             decoder,
+            embedding: if settings.embedding_bits == 4 {
+                Kind::NibbleEmbedding
+            } else {
+                Kind::Embedding
+            },
         };
         (network, build.layout)
+    }
+
+    /// The layers after the embeddings, in the order of the model's section.
+    pub fn stored(&self) -> Vec<Stored> {
+        let pair = |pair: &Pair| {
+            let [head, dependent] =
+                [pair.head, pair.dependent].map(|linear| Stored::Linear(linear, Input::Encoded));
+            [head, dependent, Stored::Rows(Kind::Table, pair.distances)]
+        };
+        let mut layers = vec![Stored::Linear(self.input, Input::Embedded)];
+        for (depth, context) in self.context.iter().enumerate() {
+            layers.push(Stored::Rows(Kind::Gains, context.taps));
+            layers
+                .extend(context.gates.map(|gates| Stored::Linear(gates, Input::Convolved(depth))));
+            layers.push(Stored::Linear(context.output, Input::Pooled(depth)));
+        }
+        layers.push(Stored::Linear(self.tags, Input::Encoded));
+        layers.extend(pair(&self.arcs));
+        layers.push(Stored::Rows(Kind::Gains, self.arc_weights));
+        layers.extend(pair(&self.labels));
+        layers.push(Stored::Linear(self.label_output, Input::Hidden));
+        layers
     }
 
     pub fn width(&self) -> usize {

@@ -20,6 +20,8 @@ pub struct Settings {
     pub layers: usize,
     pub arc_width: usize,
     pub label_width: usize,
+    /// The bits of each value of a word's or an affix's vector, in the int8 model.
+    pub embedding_bits: usize,
     /// The highest learning rate, which is reached after `warmup` of the run.
     pub rate: f32,
     pub warmup: f32,
@@ -29,6 +31,10 @@ pub struct Settings {
     pub batch_words: usize,
     pub dropout: f32,
     pub word_dropout: f32,
+    /// The share of sentences that are shown in lower case and without punctuation.
+    pub spoken: f32,
+    /// Each epoch but the last adds this many model-labelled sentences for each gold one.
+    pub silver_ratio: f32,
 }
 
 impl Default for Settings {
@@ -42,6 +48,7 @@ impl Default for Settings {
             layers: 3,
             arc_width: 64,
             label_width: 64,
+            embedding_bits: 8,
             rate: 0.004,
             warmup: 0.05,
             weight_decay: 0.05,
@@ -49,6 +56,8 @@ impl Default for Settings {
             batch_words: 800,
             dropout: 0.15,
             word_dropout: 0.15,
+            spoken: 0.0,
+            silver_ratio: 2.0,
         }
     }
 }
@@ -75,6 +84,23 @@ impl Settings {
         within("batch_words", self.batch_words, 1..=100_000)?;
         within("dropout", self.dropout, 0.0..=0.9)?;
         within("word_dropout", self.word_dropout, 0.0..=0.9)?;
+        within("spoken", self.spoken, 0.0..=1.0)?;
+        within("silver_ratio", self.silver_ratio, 0.0..=1000.0)?;
+        let bits = self.embedding_bits;
+        ensure!(bits == 4 || bits == 8, "embedding_bits is {bits}: choose 4 or 8");
         Ok(self)
+    }
+
+    /// The settings that decide the bytes of all but the vocabulary, with their keys.
+    pub(super) fn sizes(&mut self) -> [(&'static str, &mut usize); 7] {
+        [
+            ("layers", &mut self.layers),
+            ("width", &mut self.width),
+            ("word_width", &mut self.word_width),
+            ("affix_width", &mut self.affix_width),
+            ("arc_width", &mut self.arc_width),
+            ("label_width", &mut self.label_width),
+            ("embedding_bits", &mut self.embedding_bits),
+        ]
     }
 }

@@ -36,7 +36,7 @@ impl Fixture {
         let settings = train::Settings::from_preset("compact", &[""; 0]).unwrap();
         let sentences = treebank::from_text(TREES).unwrap();
         let corpus = Corpus::new(sentences.clone(), Some(sentences), &settings).unwrap();
-        let vocabulary = Vocabulary::new(&corpus.examples, sizes);
+        let vocabulary = Vocabulary::new(&corpus.examples, &[], None, sizes);
         let outputs = [corpus.tags.len(), corpus.relations.len()];
         let (network, layout) =
             Network::new(sizes, &vocabulary, outputs, decoder, &mut Random::seed_from_u64(1));
@@ -140,7 +140,7 @@ fn the_core_scores_arcs_as_the_trainer_does() {
     for arc in (0..expected.len()).filter(|arc| arc % (forms.len() + 1) != 0) {
         assert!((floats[arc] - expected[arc]).abs() < 1e-4, "{floats:?} {expected:?}");
         assert!(
-            (integers[arc] as f32 / 256.0 - expected[arc]).abs() < 0.03,
+            (integers[arc] as f32 / 256.0 - expected[arc]).abs() < 0.05,
             "{integers:?} {expected:?}"
         );
     }

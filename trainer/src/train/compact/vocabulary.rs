@@ -7,10 +7,13 @@ use sprig_core::scorer::compact::features::{
     AFFIXES, FIRST_WORD_ROW, Features, ROOT_ROW, UNKNOWN_ROW,
 };
 
-use super::Settings;
+use super::{Parent, Settings};
 use crate::loss;
 use crate::pack::LexiconBuilder;
 use crate::train::Example;
+
+/// What a model-labelled word counts for, beside a gold one.
+const SILVER_COUNT: f64 = 0.15;
 
 pub struct Vocabulary {
     pub words: LexiconBuilder,
@@ -46,10 +49,17 @@ pub struct Sample {
 }
 
 impl Vocabulary {
-    pub fn new(examples: &[Example], settings: &Settings) -> Self {
+    pub fn new(
+        gold: &[Example],
+        silver: &[Example],
+        parent: Option<&Parent>,
+        settings: &Settings,
+    ) -> Self {
         let mut forms = BTreeMap::<&str, f64>::new();
-        for form in examples.iter().flat_map(|example| &example.forms) {
-            *forms.entry(form).or_default() += 1.0;
+        for (examples, count) in [(gold, 1.0), (silver, SILVER_COUNT)] {
+            for form in examples.iter().flat_map(|example| &example.forms) {
+                *forms.entry(form).or_default() += count;
+            }
         }
         let (mut words, mut affixes) = (HashMap::new(), HashMap::new());
         for (form, count) in forms {
@@ -60,10 +70,15 @@ impl Vocabulary {
                 *affixes.entry(affix).or_default() += count.min(1.0);
             }
         }
-        Self {
-            words: commonest(words, settings.words),
-            affixes: commonest(affixes, settings.affixes),
-        }
+        let Some(parent) = parent else {
+            return Self {
+                words: LexiconBuilder::new(commonest(words).take(settings.words)),
+                affixes: LexiconBuilder::new(commonest(affixes).take(settings.affixes)),
+            };
+        };
+        let new = commonest(words).filter(|&word| parent.words.find(word).is_none());
+        let room = settings.words.saturating_sub(parent.words.keys().len());
+        Self { words: parent.words.with(new.take(room)), affixes: parent.affixes.clone() }
     }
 
     fn rows(&self, form: &str) -> Rows {
@@ -89,8 +104,8 @@ impl Vocabulary {
     }
 }
 
-fn commonest(counts: HashMap<u32, f64>, most: usize) -> LexiconBuilder {
+fn commonest(counts: HashMap<u32, f64>) -> impl Iterator<Item = u32> {
     let mut counts = Vec::from_iter(counts);
     counts.sort_unstable_by(|left, right| right.1.total_cmp(&left.1).then(left.0.cmp(&right.0)));
-    LexiconBuilder::new(counts.into_iter().take(most).map(|(key, _)| key))
+    counts.into_iter().map(|(key, _)| key)
 }

@@ -1,0 +1,124 @@
+//! The sizes that make the most of a chip's flash and RAM.
+
+use anyhow::{Result, bail};
+use sprig_core::Model;
+use sprig_core::layers::Lexicon;
+
+use super::network::Network;
+use super::vocabulary::Vocabulary;
+use super::{Settings, export};
+use crate::budget::Footprint;
+use crate::pack;
+use crate::train::Run;
+
+/// Networks from the least to the largest, as [`Settings::sizes`] lists them.
+const LADDER: [[usize; 7]; 10] = [
+    [1, 16, 8, 8, 16, 16, 4],
+    [2, 24, 12, 12, 16, 16, 4],
+    [3, 32, 16, 16, 16, 16, 4],
+    [3, 40, 16, 16, 32, 24, 4],
+    [3, 48, 20, 20, 32, 32, 4],
+    [3, 64, 24, 24, 32, 32, 4],
+    [3, 80, 32, 32, 48, 48, 4],
+    [3, 96, 48, 48, 64, 64, 4],
+    [4, 128, 64, 64, 96, 64, 8],
+    [5, 192, 96, 96, 128, 128, 8],
+];
+
+/// The percentage of the flash that may go to all that is not a word's or an affix's vector.
+const NETWORK_PERCENT: usize = 70;
+/// Of the vectors that fit, this percentage goes to affixes.
+const AFFIX_PERCENT: usize = 28;
+/// A model with fewer vectors than this is not worth training.
+const LEAST_VECTORS: usize = 200;
+/// Room for the padding of two lexicons and two embeddings, and for longer numbers in the directory.
+const SLACK_BYTES: usize = 96;
+
+/// `settings` with the sizes that the user left open chosen to fit the run's budget.
+pub fn fit(run: &Run, settings: &Settings) -> Result<Settings> {
+    let budget = &run.settings.common.budget();
+    if !budget.is_set() {
+        return Ok(settings.clone());
+    }
+    let open = |key: &str| !run.settings.explicit.contains(key);
+    // RAM alone leaves the flash open, which is no reason for a larger network than usual.
+    let ladder = LADDER.iter().filter(|rung| budget.flash.is_some() || rung[1] <= settings.width);
+    let mut chosen = None;
+    for (index, rung) in ladder.enumerate() {
+        let mut candidate = settings.clone();
+        for ((key, size), value) in candidate.sizes().into_iter().zip(rung) {
+            if open(key) && (budget.flash.is_some() || key != "embedding_bits") {
+                *size = *value;
+            }
+        }
+        let (bare, roomy) = measure(run, &candidate).map(|bare| {
+            (bare, budget.flash.is_none_or(|flash| bare.flash * 100 <= flash.0 * NETWORK_PERCENT))
+        })?;
+        let inherited = run.corpus.parent.is_some();
+        let least = |key, given, least| if open(key) && !inherited { least } else { given };
+        let least_words = least("words", candidate.words, LEAST_VECTORS / 2);
+        let least_words =
+            run.corpus.parent.as_ref().map_or(least_words, |parent| parent.words.keys().len());
+        let least_affixes = least("affixes", candidate.affixes, LEAST_VECTORS / 2);
+        let with = |words, affixes| Footprint {
+            flash: bare.flash + SLACK_BYTES + candidate.vector_bytes(words, affixes),
+            ..bare
+        };
+        match budget.check(with(least_words, least_affixes)) {
+            Err(excess) if index == 0 => bail!("no model fits: the least would need {excess}"),
+            Ok(()) if index == 0 || roomy => {}
+            _ => break,
+        }
+        if budget.flash.is_some() {
+            let most = |key, given| if open(key) { Lexicon::MAX_KEYS } else { given };
+            let (most_words, most_affixes) =
+                (most("words", candidate.words), most("affixes", candidate.affixes));
+            let split = |vectors: usize| {
+                let affixes = (vectors * AFFIX_PERCENT / 100).clamp(least_affixes, most_affixes);
+                (
+                    vectors.saturating_sub(affixes).clamp(least_words, most_words.max(least_words)),
+                    affixes,
+                )
+            };
+            let splits = (0..2 * Lexicon::MAX_KEYS).map(split);
+            let fitting =
+                splits.take_while(|&(words, affixes)| budget.check(with(words, affixes)).is_ok());
+            (candidate.words, candidate.affixes) =
+                fitting.last().unwrap_or((least_words, least_affixes));
+        }
+        chosen = Some(candidate);
+    }
+    let mut chosen = chosen.unwrap_or_else(|| settings.clone());
+    if open("dropout") {
+        // A narrow network has no channels to spare.
+        chosen.dropout = chosen.dropout.min(chosen.width as f32 / 640.0);
+    }
+    let sizes = chosen.sizes().map(|(key, size)| format!("{key}={size}")).join(" ");
+    eprintln!(
+        "to fit {budget}, chose {sizes}, and up to words={} affixes={}",
+        chosen.words, chosen.affixes
+    );
+    Ok(chosen)
+}
+
+/// What a network of these sizes needs in int8 without a vocabulary, found by exporting one.
+fn measure(run: &Run, settings: &Settings) -> Result<Footprint> {
+    let (corpus, common) = (run.corpus, &run.settings.common);
+    let bare = Settings { words: 0, affixes: 1, ..settings.clone() };
+    let vocabulary = Vocabulary::new(&corpus.examples[..1], &[], None, &bare);
+    let outputs = [corpus.tags.len(), corpus.relations.len()];
+    let (network, layout) =
+        Network::new(&bare, &vocabulary, outputs, common.decoder, &mut run.random("budget"));
+    let sample = vocabulary.sample(&corpus.examples[0], common.decoder);
+    let section = export::section(&network, &layout.values, &vocabulary, &[sample])?;
+    let int8 = pack::quantize(&Model::open(&run.assemble(&[section])?)?)?;
+    Ok(common.budget().footprint(&Model::open(&int8)?))
+}
+
+impl Settings {
+    /// At least the bytes of this many vectors: each has a scale, a fingerprint and half a bucket.
+    fn vector_bytes(&self, words: usize, affixes: usize) -> usize {
+        let each = |width: usize| width * self.embedding_bits / 8 + 4;
+        words * each(self.word_width) + affixes * each(self.affix_width)
+    }
+}

@@ -49,8 +49,6 @@ impl Encoder<'_> {
 impl Flavor for Encoder<'_> {
     type Output = ();
 
-    // Inlined for every field of every message, it would take kilobytes of flash.
-    #[inline(never)]
     fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
         self.checksum.update(&[byte]);
         self.stuff(byte);

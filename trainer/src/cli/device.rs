@@ -87,7 +87,8 @@ fn report(device: &mut Device, program_bytes: Option<u64>) -> Result<()> {
     let status = device.status()?;
     let mut errors = io::stderr().lock();
     let ticks = if program_bytes.is_some() { "emulated instructions" } else { "counter ticks" };
-    writeln!(errors, "{}: {words} words in {sentences} sentences", status.board.escape_debug())?;
+    writeln!(errors, "board: {}", status.board.escape_debug())?;
+    writeln!(errors, "sentences: {}, words: {}", HumanCount(sentences), HumanCount(words))?;
     writeln!(
         errors,
         "speed: {} {ticks} a word, and at most {} between calls of the hook",

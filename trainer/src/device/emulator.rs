@@ -74,7 +74,9 @@ impl Emulator {
     fn stopped(&mut self) -> anyhow::Error {
         self.qemu.stop();
         let errors = fs::read_to_string(self.folder.path().join("errors")).unwrap_or_default();
-        anyhow!("QEMU stopped: {}", errors.lines().next().unwrap_or("it gave no reason"))
+        let reason = errors.lines().next().unwrap_or("it gave no reason");
+        let hint = if reason.contains("Lockup") { ": the stack may have overflowed" } else { "" };
+        anyhow!("QEMU stopped: {reason}{hint}")
     }
 }
 

@@ -147,12 +147,14 @@ def max_margin(lab: Lab) -> str:
 
 
 def seeds(lab: Lab) -> str:
-    models = [O1, *(replace(O1, name=f"seed-{seed}", seed=seed) for seed in (2, 3))]
+    # This row of Table 1 is the quickest to train.
+    row = convolution("replace-add")
+    models = [row, *(replace(row, name=f"{row.name}-seed-{seed}", seed=seed) for seed in (2, 3))]
     reports = [lab.report(model) for model in models]
     rows = [[str(model.seed), *cells(report)] for model, report in zip(models, reports)]
     if all(reports):
         columns = list(zip(*(percentages(report) for report in reports if report)))
         rows.append(["mean", *(figure(statistics.fmean(column)) for column in columns)])
         rows.append(["range", *(figure(max(column) - min(column)) for column in columns)])
-    title = f"Seeds: {O1.name} on dev without punctuation."
+    title = f"Seeds: {row.name} on dev without punctuation."
     return table(title, ["seed", "UAS", "LAS", "CM"], rows)

@@ -8,6 +8,7 @@ mod device;
 mod eval;
 mod get_treebank;
 mod fitting;
+mod hostile;
 mod interface;
 mod model_file;
 mod parse;

@@ -1,0 +1,131 @@
+//! What must hold for any bytes. The seeded tests and the fuzz targets share these checks.
+
+use std::io::Cursor;
+use std::sync::LazyLock;
+
+use sprig_core::model::container::checksum;
+use sprig_core::text::{Class, class};
+use sprig_core::{Model, Overflow, Parser, Tag, Token, Tree};
+use sprig_trainer::files::TextReader;
+use sprig_trainer::parse::Host;
+use sprig_trainer::treebank::{self, Reader};
+use sprig_trainer::{pack, vectors};
+
+/// One word has no head, and every word reaches it.
+fn assert_one_tree(tree: &Tree) {
+    let words = tree.words().len();
+    assert_eq!(tree.words().filter(|word| word.head_id() == 0).count(), words.min(1));
+    for word in tree.words() {
+        let top = std::iter::successors(Some(word), |word| word.head()).take(words).last();
+        assert_eq!(top.map(|top| top.head_id()), Some(0));
+    }
+}
+
+/// Gives `bytes` their right length and checksum. The model is refused, or parses safely.
+///
+/// Returns whether it opened.
+pub fn model(bytes: &[u8]) -> bool {
+    const BOUND: usize = 8;
+    let Some(end) = bytes.len().checked_sub(4).filter(|&end| end >= 16) else { return false };
+    let mut bytes = bytes.to_vec();
+    bytes[8..12].copy_from_slice(&(end as u32 + 4).to_le_bytes());
+    let sum = checksum(&bytes[..end]);
+    bytes[end..].copy_from_slice(&sum.to_le_bytes());
+    let Ok(model) = Model::open(&bytes) else { return false };
+
+    let mut workspace = vec![0; model.workspace_size(BOUND).min(1 << 22)];
+    if let Ok(mut parser) = Parser::new(&model, &mut workspace, BOUND) {
+        let tag = model.tags().last().and_then(|name| model.tag(name)).unwrap();
+        let tokens = [("She", tag), ("gave", Tag::UNKNOWN), ("", tag), ("42", tag), ("東京", tag)];
+        if let Ok(tree) = parser.parse_tokens(&tokens.map(|(form, tag)| Token::new(form).with_tag(tag))) {
+            assert_one_tree(&tree);
+        }
+        let text = "Don't go, Zoë's “here”. See a.b/c 🙂";
+        parser.set_overflow(Overflow::Cut);
+        let mut sentences = parser.parse_text(text);
+        while let Some(Ok(tree)) = sentences.next_tree() {
+            assert_one_tree(&tree);
+            assert!(tree.words().all(|word| text.get(word.span()).is_some()));
+        }
+    }
+    // The trainer reads layers too. It may refuse them.
+    pack::quantize(&model).ok();
+    sprig_trainer::train::compact::Parent::read(&model).ok();
+    true
+}
+
+/// Every sentence of `text` is one tree, and the tokens are slices that leave out only spaces.
+pub fn text(model: &Model, text: &str, bound: usize) {
+    let mut workspace = vec![0; model.workspace_size(bound)];
+    let mut parser = Parser::new(model, &mut workspace, bound).unwrap();
+    parser.set_overflow(Overflow::Cut);
+    let is_blank = |gap: &str| gap.chars().all(|c| matches!(class(c), Class::Space | Class::Invisible));
+    let (mut sentences, mut end) = (parser.parse_text(text), 0);
+    while let Some(tree) = sentences.next_tree() {
+        let tree = tree.unwrap();
+        assert_one_tree(&tree);
+        for word in tree.words() {
+            let span = match word.multiword() {
+                Some(token) if token.ids.start < word.id() => continue,
+                Some(token) => token.span,
+                None => {
+                    assert_eq!(&text[word.span()], word.form());
+                    word.span()
+                }
+            };
+            assert!(is_blank(&text[end..span.start]) && !span.is_empty(), "{text:?} at {span:?}");
+            assert!(!text[span.clone()].contains(['\t', '\n', '\r']), "{text:?} at {span:?}");
+            end = span.end;
+        }
+    }
+    assert!(is_blank(&text[end..]), "{text:?} loses its end");
+    let settled = Host::new(model, None).unwrap().settled_end(text);
+    assert!(settled.is_none_or(|end| text.is_char_boundary(end)));
+}
+
+/// The shipped model, opened once.
+pub fn english() -> &'static Model<'static> {
+    static MODEL: LazyLock<Model> = LazyLock::new(|| Model::open(sprig_models::EN).unwrap());
+    &MODEL
+}
+
+/// The file is refused by name, or each sentence reads back as the same words.
+///
+/// Returns whether it was read.
+pub fn treebank(bytes: &[u8]) -> bool {
+    for sentence in Reader::new(TextReader::new("file", Cursor::new(bytes.to_vec()))) {
+        let sentence = match sentence {
+            Ok(sentence) => sentence,
+            Err(error) => {
+                assert!(format!("{error:#}").starts_with("file:"), "{error:#}");
+                return false;
+            }
+        };
+        let words = sentence.word_count();
+        assert_eq!(sentence.words().count(), words);
+        assert_eq!(sentence.tokens().map(|token| token.words.len()).sum::<usize>(), words);
+        assert!(sentence.words().all(|word| word.head.is_none_or(|head| head <= words)));
+        // The blank line keeps a first word that starts with U+FEFF from passing as the file's mark.
+        let again = treebank::from_text(&format!("\n{}", sentence.source())).unwrap();
+        assert!(again.len() == 1 && again[0].words().eq(sentence.words()));
+    }
+    true
+}
+
+/// The file is refused by name, or gives finite vectors of the width asked for.
+///
+/// Returns whether it was read.
+pub fn vectors(bytes: &[u8]) -> bool {
+    const WIDTH: usize = 3;
+    match vectors::read_from("file", Cursor::new(bytes.to_vec()), WIDTH, |_| true) {
+        Ok(entries) => {
+            let is_sound = |vector: &[f32]| vector.len() == WIDTH && vector.iter().all(|v| v.is_finite());
+            assert!(entries.iter().all(|(_, vector)| is_sound(vector)));
+            true
+        }
+        Err(error) => {
+            assert!(format!("{error:#}").contains("file"), "{error:#}");
+            false
+        }
+    }
+}

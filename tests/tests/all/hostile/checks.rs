@@ -37,7 +37,9 @@ pub fn model(bytes: &[u8]) -> bool {
     if let Ok(mut parser) = Parser::new(&model, &mut workspace, BOUND) {
         let tag = model.tags().last().and_then(|name| model.tag(name)).unwrap();
         let tokens = [("She", tag), ("gave", Tag::UNKNOWN), ("", tag), ("42", tag), ("東京", tag)];
-        if let Ok(tree) = parser.parse_tokens(&tokens.map(|(form, tag)| Token::new(form).with_tag(tag))) {
+        if let Ok(tree) =
+            parser.parse_tokens(&tokens.map(|(form, tag)| Token::new(form).with_tag(tag)))
+        {
             assert_one_tree(&tree);
         }
         let text = "Don't go, Zoë's “here”. See a.b/c 🙂";
@@ -59,7 +61,8 @@ pub fn text(model: &Model, text: &str, bound: usize) {
     let mut workspace = vec![0; model.workspace_size(bound)];
     let mut parser = Parser::new(model, &mut workspace, bound).unwrap();
     parser.set_overflow(Overflow::Cut);
-    let is_blank = |gap: &str| gap.chars().all(|c| matches!(class(c), Class::Space | Class::Invisible));
+    let is_blank =
+        |gap: &str| gap.chars().all(|c| matches!(class(c), Class::Space | Class::Invisible));
     let (mut sentences, mut end) = (parser.parse_text(text), 0);
     while let Some(tree) = sentences.next_tree() {
         let tree = tree.unwrap();
@@ -119,7 +122,8 @@ pub fn vectors(bytes: &[u8]) -> bool {
     const WIDTH: usize = 3;
     match vectors::read_from("file", Cursor::new(bytes.to_vec()), WIDTH, |_| true) {
         Ok(entries) => {
-            let is_sound = |vector: &[f32]| vector.len() == WIDTH && vector.iter().all(|v| v.is_finite());
+            let is_sound =
+                |vector: &[f32]| vector.len() == WIDTH && vector.iter().all(|v| v.is_finite());
             assert!(entries.iter().all(|(_, vector)| is_sound(vector)));
             true
         }

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use sprig_core::Model;
+use sprig_core::model::container::MAGIC;
 
 use crate::files;
 
@@ -43,6 +44,26 @@ pub fn load(name_or_path: impl AsRef<Path>) -> Result<ModelBytes> {
         .read_to_end(&mut bytes)
         .with_context(|| format!("cannot read {source}"))?;
     Ok(ModelBytes { source, bytes: bytes.into() })
+}
+
+/// Fails unless a model can go to `path` without replacing something else or hiding behind a name.
+pub fn check_output(path: &Path) -> Result<()> {
+    let name = path.display().to_string();
+    ensure!(!path.is_dir(), "{name} is a folder: name a file in it");
+    let is_shipped = SHIPPED.iter().any(|(shipped, _)| *shipped == name);
+    ensure!(!is_shipped, "{name} is a shipped model's name: write to {name}.sprig");
+    if path.is_file() {
+        let mut start = Vec::new();
+        files::open(path)?
+            .take(MAGIC.len() as u64)
+            .read_to_end(&mut start)
+            .context(name.clone())?;
+        ensure!(
+            MAGIC.starts_with(&start),
+            "{name} exists and is no model: choose another --output"
+        );
+    }
+    Ok(())
 }
 
 impl ModelBytes {

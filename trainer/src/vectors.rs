@@ -83,7 +83,7 @@ fn check_width(found: usize, width: usize) -> Result<()> {
     ensure!(
         found == width,
         "the vectors are {found} wide, and the model's are {width} wide: \
-         change the model's setting to {found}, or give vectors of width {width}"
+         use `--set embedding={found}`, or give vectors of width {width}"
     );
     Ok(())
 }

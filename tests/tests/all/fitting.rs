@@ -62,6 +62,16 @@ fn fine_tuning_takes_in_new_words_and_relations() {
 }
 
 #[test]
+fn blank_tags_and_relations_are_not_learned() {
+    let scratch = Scratch::new();
+    let treebank = scratch.file("own.dp", "Dogs\t_\t2\t_\nbark\t_\t0\t_\n\n".repeat(10));
+    let child = scratch.path("child.sprig");
+    succeeds(&["train", "--init=en", "--train", &treebank, "--output", &child, "--epochs=2"], "");
+    let (parent, child) = (inspect("en"), inspect(&child));
+    assert_eq!((&child["tags"], &child["relations"]), (&parent["tags"], &parent["relations"]));
+}
+
+#[test]
 fn a_teacher_labels_plain_text_and_its_trees_are_mixed_in() {
     let scratch = Scratch::new();
     let text = scratch.file("own.txt", "She gave him the keys.\n".repeat(20));

@@ -92,18 +92,20 @@ fn a_killed_run_resumes_to_the_same_bytes() {
 #[test]
 fn a_failed_run_names_the_cause_and_leaves_the_output() {
     let (scratch, sample) = (Scratch::new(), sample());
-    let output = scratch.file("model.sprig", "the last good model");
+    let output = scratch.file("model.sprig", "SPRG, the last good model");
     let cycle = scratch
         .file("cycle.conllu", "1\ta\t_\tX\t_\t_\t2\tdep\t_\t_\n2\tb\t_\tX\t_\t_\t1\tdep\t_\t_\n");
     let config = scratch.file("mine.toml", "\u{feff}epochs = 2\r\nwidht = 8\r\n");
+    let short = scratch.file("short.conllu", "1\tI\n2\trun\n");
     let missing = scratch.path("missing.conllu");
     for (treebank, more, expected) in [
         (&cycle, &[][..], "cycle"),
+        (&short, &[], "too short for CoNLL-U"),
         (&missing, &[], "missing.conllu"),
         (&sample, &["--set=depth=2"], "--set depth=2: unknown setting `depth`"),
         (&sample, &["--config", &config], "mine.toml:2: unknown setting `widht`"),
         (&sample, &["--set=width=100000"], "width is 100000: choose 8 to 512"),
-        (&sample, &["--set=rate=1000", "--set=weight_decay=10"], "diverged: lower the rate"),
+        (&sample, &["--set=rate=1000"], "diverged: lower the rate"),
     ] {
         let message = fails(&arguments(treebank, &output, more), "");
         assert!(message.contains(expected), "{message}");
@@ -112,14 +114,62 @@ fn a_failed_run_names_the_cause_and_leaves_the_output() {
         fails(&["export", &sample, "--quantize", "--output", &output], "")
             .contains("not a Sprig model")
     );
-    assert_eq!(fs::read_to_string(&output).unwrap(), "the last good model");
+    assert_eq!(fs::read_to_string(&output).unwrap(), "SPRG, the last good model");
 
-    assert!(fails(&arguments(&cycle, &cycle, &[]), "").contains("also an input"));
+    assert!(fails(&arguments(&cycle, &cycle, &[]), "").contains("exists and is no model"));
+    assert!(fails(&["export", "en", "--output=en"], "").contains("a shipped model's name"));
     fs::write(format!("{output}.checkpoint"), "SPRC and then noise").unwrap();
     assert!(
         fails(&arguments(&sample, &output, &["--resume"]), "")
             .contains("the checkpoint is damaged")
     );
+}
+
+#[test]
+fn a_scorer_that_reads_tags_needs_them_and_knows_their_column() {
+    let scratch = Scratch::new();
+    let model = scratch.path("model.sprig");
+    let train = |treebank| {
+        [
+            "train",
+            "--preset=mira",
+            "--set=arc_bits=8",
+            "--epochs=1",
+            "-o",
+            &model,
+            "--train",
+            treebank,
+        ]
+    };
+    let untagged = scratch.file("untagged.dp", "Dogs\t_\t2\tSUB\nbark\t_\t0\tROOT\n\n".repeat(10));
+    assert!(fails(&train(&untagged), "").contains("sentence on line 1 has none"));
+
+    let penn = scratch.file("penn.dp", "Dogs\tNNS\t2\tSUB\nbark\tVBP\t0\tROOT\n\n".repeat(10));
+    succeeds(&train(&penn), "");
+    let conll_x = "1\tDogs\t_\t_\tNNS\t_\t_\t_\t_\t_\n2\tbark\t_\t_\tVBP\t_\t_\t_\t_\t_\n";
+    assert!(
+        succeeds(&["parse", "--model", &model, "--input=conllu"], conll_x)
+            .contains("NNS\t_\t2\tSUB")
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_runs_out_of_room_leaves_the_old_files() {
+    let (scratch, sample) = (Scratch::new(), sample());
+    let output = scratch.file("model.sprig", "SPRG, the last good model");
+    let checkpoint = scratch.file("model.sprig.checkpoint", "the last good checkpoint");
+    for arguments in [arguments(&sample, &output, &[]), vec!["export", "en", "--output", &output]] {
+        // A limit on a file's size fails a write halfway, as a full disk does.
+        let mut shell = Command::new("sh");
+        shell.args(["-c", r#"trap '' XFSZ; ulimit -f 8; exec "$0" "$@""#]).arg(trainer_path());
+        let outcome = shell.args(arguments).output().unwrap();
+        assert_eq!(outcome.status.code(), Some(1));
+        assert!(String::from_utf8_lossy(&outcome.stderr).contains("too large"), "{outcome:?}");
+    }
+    assert_eq!(fs::read_to_string(&output).unwrap(), "SPRG, the last good model");
+    assert_eq!(fs::read_to_string(checkpoint).unwrap(), "the last good checkpoint");
+    assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 2);
 }
 
 #[test]

@@ -29,6 +29,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
+    models::check_output(&arguments.output)?;
     let source = models::load(&arguments.model)?;
     let model = source.open()?;
     let embeddings = arguments

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use crate::budget::Budget;
 use crate::parse::{self, Host, Input, Options};
 use crate::train::compact::Parent;
-use crate::train::settings::{DEFAULT_PRESET, Source};
+use crate::train::settings::{Source, default_preset};
 use crate::train::{self, Corpus, Run, Scorer, Settings, Sources};
 use crate::treebank::{self, Sentence};
 use crate::{files, models};
@@ -88,7 +88,7 @@ impl Arguments {
         assignments.extend(flash.map(|flash| format!("flash={}", flash.0)));
         assignments.extend(ram.map(|ram| format!("ram={}", ram.0)));
         assignments.extend(max_words.map(|words| format!("max_words={words}")));
-        let default = if parent.is_some() { "fine-tune" } else { DEFAULT_PRESET };
+        let default = default_preset(parent.is_some());
         let preset = Source::Preset(self.preset.as_deref().unwrap_or(default));
         let settings = Settings::read(
             self.config.as_deref().map_or(preset, Source::File),
@@ -140,22 +140,10 @@ impl Arguments {
     /// Finds a bad `--output` now, and not after the training.
     fn check_output(&self) -> Result<()> {
         let (output, name) = (&self.output, self.output.display());
-        ensure!(!output.is_dir(), "{name} is a folder: name a file in it");
+        models::check_output(output)?;
         let folder = std::path::absolute(output)?.with_file_name("");
         tempfile::tempfile_in(folder)
             .with_context(|| format!("cannot write {name}: check its folder"))?;
-        if let Ok(existing) = output.canonicalize() {
-            let mut inputs = self
-                .train
-                .iter()
-                .chain(&self.silver)
-                .chain(&self.text)
-                .chain(&self.dev)
-                .chain(&self.config);
-            let is_input =
-                inputs.any(|input| input.canonicalize().is_ok_and(|input| input == existing));
-            ensure!(!is_input, "{name} is also an input: choose another --output");
-        }
         Ok(())
     }
 

@@ -16,6 +16,7 @@ const WORKSPACE_LIMIT: usize = 2 << 30;
 const PAUSES: [&str; 10] = [".", "!", "?", ";", ":", ",", "。", "，", "；", "—"];
 
 /// A model, with the memory that one thread needs to run it.
+#[derive(Clone)]
 pub struct Host<'a> {
     model: &'a Model<'a>,
     /// A device's bound: longer sentences are refused, and not cut.

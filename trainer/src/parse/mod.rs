@@ -21,6 +21,7 @@ pub use engine::{Answers, Engine, Given, Refusal, Request, Tags, Word};
 pub use host::Host;
 pub use input::{Input, Splitter};
 pub use output::Format;
+pub use worker::given_words;
 
 use input::Batches;
 use output::Writer;

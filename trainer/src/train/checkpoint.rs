@@ -18,7 +18,7 @@ const VERSION: u32 = 1;
 pub struct Checkpoint {
     /// The settings, as TOML.
     pub settings: String,
-    /// A checksum of the sentences, and of the model that training went on from.
+    /// A checksum of the sentences, and of the models and vectors that training started from.
     pub data: u32,
     /// The parts that a batch is split into, which decide how its gradients are rounded.
     pub shards: usize,
@@ -81,7 +81,7 @@ impl Checkpoint {
         }
         ensure!(
             self.data == fresh.data,
-            "the checkpoint was made from other sentences or another model: {FIX}"
+            "the checkpoint was made from other sentences, models or vectors: {FIX}"
         );
         Ok(())
     }

@@ -2,24 +2,27 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use sprig_core::MAX_WORDS;
 use sprig_core::decode::Decoder;
 use sprig_core::model::labels::Names;
 use sprig_core::model::{Encoding, Labels};
 
-use super::Settings;
 use super::compact::Parent;
+use super::{Scorer, Settings};
 use crate::eval::PUNCTUATION;
 use crate::loss;
 use crate::pack::Section;
-use crate::treebank::{Sentence, TagColumn};
+use crate::treebank::{Sentence, TagColumn, Word};
 
 /// Above this percentage of crossing arcs, the spanning decoder is worth a try.
 const MANY_CROSSING_ARCS: f64 = 2.0;
 
 /// The most tags, and the most relations, in a model.
 const MAX_LABELS: usize = 4096;
+
+/// Stands for a tag or a relation that the treebank leaves blank. Only the compact scorer meets it.
+pub const UNKNOWN: u16 = u16::MAX;
 
 /// A gold tree with one root. Its arcs may cross.
 #[derive(Clone, Debug, Default)]
@@ -94,34 +97,41 @@ impl Corpus {
             trees.extend(usable(silver.iter().collect(), "model-labelled", bound, &mut notes)?);
         }
 
-        let has = |column| {
-            trees.iter().flat_map(|tree| tree.words()).any(|word| word.tag(column).is_some())
+        let column = match &parent {
+            Some(parent) => parent.column,
+            None => tag_column(&trees, &dev, settings)?,
         };
-        let only_xpos = !has(TagColumn::Upos) && has(TagColumn::Xpos);
-        let column = settings.common.tags.unwrap_or(if only_xpos {
-            TagColumn::Xpos
-        } else {
-            TagColumn::Upos
-        });
-        ensure!(
-            settings.common.tags.is_none() || has(column),
-            "the column that `tags` names is empty in the training data: choose the other"
-        );
         let rooted: Vec<_> =
             trees.iter().map(|tree| single_root(tree, settings.scorer.labelled())).collect();
-        let tags =
-            trees.iter().flat_map(|tree| tree.words()).map(|word| word.tag(column).unwrap_or("_"));
-        let tags = inventory("tags", parent.as_ref().map_or(&[], |parent| &parent.tags), tags)?;
+        // Only the compact scorer can leave a word's tag or relation out of its loss.
+        let is_known = |name: &&str| *name != "_" || !matches!(settings.scorer, Scorer::Compact(_));
+        let words = trees.iter().flat_map(|tree| tree.words());
+        let tags = Vec::from_iter(words.map(|word| word.tag(column).unwrap_or("_")));
+        let tags = tags.iter().copied();
+        let relations = rooted.iter().flatten().map(|&(_, relation)| relation);
+        let blanks = [
+            ("tag", tags.clone().filter(|name| *name == "_").count()),
+            ("relation", relations.clone().filter(|name| *name == "_").count()),
+        ];
+        for (what, count) in blanks.into_iter().filter(|&(_, count)| count > 0) {
+            let fate = if is_known(&"_") { "`_` is learned as one" } else { "they teach none" };
+            notes.push(format!("{count} words have no {what}: {fate}"));
+        }
+        let tags = inventory(
+            "tags",
+            parent.as_ref().map_or(&[], |parent| &parent.tags),
+            tags.filter(is_known),
+        )?;
         let relations = match settings.scorer.labelled() {
             true => inventory(
                 "relations",
                 parent.as_ref().map_or(&[], |parent| &parent.relations),
-                rooted.iter().flatten().map(|&(_, relation)| relation),
+                relations.filter(is_known),
             )?,
             false => vec!["root".to_owned(), "dep".to_owned()],
         };
         let number = |names: &[String], name: &str| {
-            names.iter().position(|known| known == name).unwrap_or(0) as u16
+            names.iter().position(|known| known == name).map_or(UNKNOWN, |index| index as u16)
         };
         let example = |(tree, arcs): (&&Sentence, &Vec<(u16, &str)>)| Example {
             forms: tree.words().map(|word| word.form.to_owned()).collect(),
@@ -147,7 +157,10 @@ impl Corpus {
     pub fn as_spoken(&self, example: &Example) -> Example {
         let Example { forms, tags, heads, relations } = example;
         let is_spoken = |&word: &usize| {
-            let is_mark = PUNCTUATION.contains(&self.tags[usize::from(tags[word])].as_str());
+            let is_mark = self
+                .tags
+                .get(usize::from(tags[word]))
+                .is_some_and(|tag| PUNCTUATION.contains(&tag.as_str()));
             !is_mark || heads[word] == 0 || heads.contains(&(word as u16 + 1))
         };
         let kept: Vec<usize> = (0..forms.len()).filter(is_spoken).collect();
@@ -171,8 +184,9 @@ impl Corpus {
         uses.resize(self.relations.len(), 0);
         for example in self.examples.iter().chain(&self.silver) {
             for (&head, &relation) in example.heads.iter().zip(&example.relations) {
-                uses[usize::from(relation)] |=
-                    if head == 0 { Labels::UNDER_ROOT } else { Labels::UNDER_WORD };
+                if let Some(uses) = uses.get_mut(usize::from(relation)) {
+                    *uses |= if head == 0 { Labels::UNDER_ROOT } else { Labels::UNDER_WORD };
+                }
             }
         }
         let (tags, relations) = (joined(&self.tags)?, joined(&self.relations)?);
@@ -184,6 +198,38 @@ impl Corpus {
         };
         Ok(Section::new(Labels::SECTION, Encoding::Plain, postcard::to_stdvec(&labels)?))
     }
+}
+
+/// The column that the model's tags come from.
+fn tag_column(trees: &[&Sentence], dev: &[Sentence], settings: &Settings) -> Result<TagColumn> {
+    const UNIVERSAL: [&str; 18] = [
+        "ADJ", "ADP", "ADV", "AUX", "CCONJ", "CONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON",
+        "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X",
+    ];
+    let words = || trees.iter().flat_map(|tree| tree.words());
+    let has = |column| words().any(|word| word.tag(column).is_some());
+    // Malt-TAB's one tag stands in both columns, and a Penn file may repeat its own.
+    let is_own = |word: Word| word.upos != "_" && !UNIVERSAL.contains(&word.upos);
+    let repeats_own = words().all(|word| word.upos == word.xpos) && words().any(is_own);
+    let xpos = repeats_own || (!has(TagColumn::Upos) && has(TagColumn::Xpos));
+    let column =
+        settings.common.tags.unwrap_or(if xpos { TagColumn::Xpos } else { TagColumn::Upos });
+    ensure!(
+        settings.common.tags.is_none() || has(column),
+        "the training data has no tags in the model's tag column: fill it, or set `tags` to the other"
+    );
+    if !matches!(settings.scorer, Scorer::Compact(_)) {
+        let untagged =
+            |sentence: &&Sentence| sentence.words().all(|word| word.tag(column).is_none());
+        if let Some(sentence) = trees.iter().copied().chain(dev).find(untagged) {
+            bail!(
+                "this scorer reads tags, and the training or dev sentence on line {} has none: \
+                 tag the file, or use the compact preset",
+                sentence.line()
+            );
+        }
+    }
+    Ok(column)
 }
 
 /// Keeps the sentences that have a whole tree within the bound, and notes the others.
@@ -233,13 +279,16 @@ fn inventory<'a>(
 ) -> Result<Vec<String>> {
     let mut names: BTreeSet<&str> = names.collect();
     names.retain(|name| !known.iter().any(|known| known == name));
+    if known.is_empty() && names.is_empty() {
+        names.insert("_");
+    }
     let count = known.len() + names.len();
     ensure!(
         count <= MAX_LABELS,
         "the treebank has {count} {what}, over the limit of {MAX_LABELS}: check its columns"
     );
     if let Some(name) = names.iter().find(|name| name.contains(char::is_control)) {
-        anyhow::bail!("{name:?} among the treebank's {what} has a control character: remove it");
+        bail!("{name:?} among the treebank's {what} has a control character: remove it");
     }
     Ok(known.iter().cloned().chain(names.into_iter().map(str::to_owned)).collect())
 }

@@ -3,9 +3,10 @@
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use sprig_core::{Model, Parser, Tag, Token};
+use sprig_core::Model;
 
 use crate::eval::same_relation;
+use crate::parse::{Answers, Engine, Host, Request, given_words};
 use crate::treebank::Sentence;
 
 /// Percentages over every word, without relation subtypes, as UD's scorer counts them.
@@ -18,14 +19,14 @@ pub struct DevScores {
 }
 
 impl DevScores {
-    /// Parses `sentences` through the core, as a user would.
+    /// Parses `sentences` as `parse` would.
     pub fn measure(model: &Model, sentences: &[Sentence]) -> Result<Self> {
-        let count = |workspace: &mut Vec<u8>, sentence: &Sentence| {
-            count_right(model, workspace, sentence)
+        let count = |host: &mut Host, sentence: &Sentence| {
+            count_right(model, host, sentence)
                 .with_context(|| format!("the dev sentence on line {}", sentence.line()))
         };
-        let counts: Vec<_> =
-            sentences.par_iter().map_init(Vec::new, count).collect::<Result<_>>()?;
+        let host = Host::new(model, None)?;
+        let counts: Vec<_> = sentences.par_iter().map_with(host, count).collect::<Result<_>>()?;
         let words: usize = sentences.iter().map(Sentence::word_count).sum();
         let [tags, uas, las] = [0, 1, 2].map(|kind| {
             100.0 * counts.iter().map(|right| right[kind]).sum::<usize>() as f64 / words as f64
@@ -35,22 +36,15 @@ impl DevScores {
 }
 
 /// The words with the right tag, with the right head, and with the right head and relation.
-fn count_right(model: &Model, workspace: &mut Vec<u8>, sentence: &Sentence) -> Result<[usize; 3]> {
-    let column = model.tag_column();
-    let tokens = sentence.words().map(|word| match model.reads_tags() {
-        true => Token::new(word.form)
-            .with_tag(model.tag(word.tag(column).unwrap_or("_")).unwrap_or(Tag::UNKNOWN)),
-        false => Token::new(word.form),
-    });
-    let tokens: Vec<_> = tokens.collect();
-    workspace.resize(model.workspace_size(tokens.len()).max(workspace.len()), 0);
-    let mut parser = Parser::new(model, workspace, tokens.len())?;
+fn count_right(model: &Model, host: &mut Host, sentence: &Sentence) -> Result<[usize; 3]> {
+    let (column, mut answers) = (model.tag_column(), Answers::default());
+    host.parse(Request::Tokens(&given_words(sentence, host.tags())?), &mut answers)?;
     let mut right = [0; 3];
-    for (found, gold) in parser.parse_tokens(&tokens)?.words().zip(sentence.words()) {
-        let attached = Some(found.head_id()) == gold.head;
-        right[0] += usize::from(found.tag() == gold.tag(column).unwrap_or("_"));
+    for (found, gold) in answers.sentences().flatten().flatten().zip(sentence.words()) {
+        let attached = Some(found.head) == gold.head;
+        right[0] += usize::from(found.tag == gold.tag(column).unwrap_or("_"));
         right[1] += usize::from(attached);
-        right[2] += usize::from(attached && same_relation(found.relation(), gold.relation));
+        right[2] += usize::from(attached && same_relation(found.relation, gold.relation));
     }
     Ok(right)
 }

@@ -1,5 +1,6 @@
 //! The one loop over epochs: progress, dev scores, the best epoch and checkpoints.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -11,8 +12,12 @@ use sprig_core::model::{Encoding, TOKENIZER_SECTION};
 
 use super::checkpoint::{Checkpoint, Stage};
 use super::{Corpus, DevScores, Settings, tokenizer};
+use crate::files;
 use crate::nn::Random;
 use crate::pack::{self, Identity, Section};
+
+/// Guessing at random costs a word less than a quarter of this loss.
+const DIVERGED: f64 = 100.0;
 
 /// An update rule, with the weights that it moves.
 pub trait Learner {
@@ -44,6 +49,16 @@ pub struct Epoch {
     pub progress: ProgressBar,
 }
 
+/// Tells a file from another that has taken its place, without reading gigabytes of vectors twice.
+fn checksum_of_start(path: &Path) -> Result<u32> {
+    let mut start = Vec::new();
+    files::open(path)?
+        .take(16 << 20)
+        .read_to_end(&mut start)
+        .with_context(|| path.display().to_string())?;
+    Ok(checksum(&start))
+}
+
 /// A training run, in one or more stages.
 pub struct Run<'a> {
     pub settings: &'a Settings,
@@ -69,9 +84,12 @@ impl<'a> Run<'a> {
             .silver
             .iter()
             .map(|example| checksum(format!("{example:?}").as_bytes()).to_le_bytes());
-        let sums = Vec::from_iter(
+        let mut sums = Vec::from_iter(
             gold.chain(silver).chain(corpus.parent.as_ref().map(|parent| parent.identity)),
         );
+        for path in settings.scorer.files() {
+            sums.push(checksum_of_start(path)?.to_le_bytes());
+        }
         let mut checkpoint = Checkpoint {
             settings: toml::to_string(settings)?,
             data: checksum(sums.as_flattened()),
@@ -179,7 +197,7 @@ impl<'a> Run<'a> {
         let loss = learner.epoch(&mut epoch);
         epoch.progress.finish_and_clear();
         let loss = loss?;
-        ensure!(loss.is_finite(), "{title}: the loss diverged: lower the rate");
+        ensure!(loss < DIVERGED, "{title}: the loss diverged: lower the rate");
 
         let sections = learner.sections().with_context(|| title.clone())?;
         let scores =

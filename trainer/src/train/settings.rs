@@ -19,7 +19,13 @@ use crate::budget::{Budget, Bytes};
 use crate::files;
 use crate::treebank::TagColumn;
 
-pub const DEFAULT_PRESET: &str = "compact";
+/// The preset that stands in for none.
+pub fn default_preset(has_parent: bool) -> &'static str {
+    if has_parent { "fine-tune" } else { "compact" }
+}
+
+/// The licence of a model whose maker has named none.
+pub const UNSTATED: &str = "unstated";
 
 macro_rules! presets {
     ($($name:literal),* $(,)?) => {
@@ -48,7 +54,7 @@ pub struct Common {
     pub decoder: Decoder,
     pub epochs: usize,
     pub seed: u64,
-    /// Unset, it is UPOS, or XPOS in a treebank without UPOS.
+    /// Unset, it is UPOS, or XPOS in a treebank that has only tags of its own.
     pub tags: Option<TagColumn>,
     /// Longer training sentences are skipped.
     pub longest_sentence: usize,
@@ -93,7 +99,7 @@ impl Default for Common {
             max_words: None,
             name: None,
             version: "1".into(),
-            licence: "unstated".into(),
+            licence: UNSTATED.into(),
             tokenizer: tokenizer::Settings::default(),
         }
     }
@@ -124,6 +130,12 @@ impl Scorer {
             }
             other => bail!("scorer is {other:?}: choose compact, window or sparse"),
         })
+    }
+
+    /// The files that its settings name.
+    pub fn files(&self) -> Vec<&Path> {
+        let Self::Window(settings) = self else { return Vec::new() };
+        settings.reuse.iter().chain(&settings.vectors).map(|path| path.as_path()).collect()
     }
 
     /// Whether it learns the treebank's relations. If not, it has only `root` and `dep`.
@@ -159,7 +171,11 @@ impl Settings {
         match source {
             Source::Preset(name) => Self::resolve(preset(name)?, name, assignments, parent),
             Source::File(path) => {
-                let entries = parse(&path.display().to_string(), &files::read_text(path)?)?;
+                let entries = parse(
+                    &path.display().to_string(),
+                    &files::read_text(path)?,
+                    parent.map(|_| default_preset(true)),
+                )?;
                 let name = path.file_stem().unwrap_or_default().to_string_lossy();
                 Self::resolve(entries, &name, assignments, parent)
             }
@@ -218,6 +234,10 @@ fn inherit(entries: Vec<Entry>, parent: &compact::Parent) -> Result<Vec<Entry>> 
     };
     let fixed = read(&parent.fixed)?;
     for Entry { place, key, value } in &entries {
+        ensure!(
+            key != "tokenizer",
+            "{place}: a fine-tuned model keeps its parent's tokenizer: leave it out"
+        );
         if let Some(own) = fixed.iter().find(|own| own.key == *key && own.value != *value) {
             bail!(
                 "{place}: a fine-tuned model keeps its parent's {key}, {}: leave it out",
@@ -261,10 +281,10 @@ impl Entry {
             Ok(value) if !["name", "version", "licence"].contains(&path) => value,
             _ => Value::from(text),
         };
-        let (key, value) = match path.split_once('.') {
-            Some((table, key)) => (table, Table::from_iter([(key.to_owned(), value)]).into()),
-            None => (path, value),
-        };
+        let mut keys = path.split('.');
+        let key = keys.next().unwrap_or(path);
+        let value =
+            keys.rfold(value, |value, key| Table::from_iter([(key.to_owned(), value)]).into());
         Ok(Self { place, key: key.to_owned(), value })
     }
 }
@@ -274,14 +294,15 @@ fn preset(name: &str) -> Result<Vec<Entry>> {
         let names: Vec<_> = PRESETS.iter().map(|(name, _)| *name).collect();
         bail!("there is no preset {name:?}: choose one of {}", names.join(", "));
     };
-    parse(&format!("preset {name}"), text)
+    parse(&format!("preset {name}"), text, None)
 }
 
-/// A file's entries, after those of the preset that it starts from.
-fn parse(source: &str, text: &str) -> Result<Vec<Entry>> {
+/// A file's entries, after those of the preset that it names, or else of `base`.
+fn parse(source: &str, text: &str, base: Option<&str>) -> Result<Vec<Entry>> {
     let table: BTreeMap<Spanned<String>, Value> =
         toml::from_str(text).with_context(|| format!("{source} is not valid TOML"))?;
-    let (mut inherited, mut entries) = (Vec::new(), Vec::new());
+    let (mut inherited, mut entries) =
+        (base.map(preset).transpose()?.unwrap_or_default(), Vec::new());
     for (key, value) in table {
         let line = 1 + text.bytes().take(key.span().start).filter(|&byte| byte == b'\n').count();
         let (place, key) = (format!("{source}:{line}"), key.into_inner());
@@ -294,14 +315,21 @@ fn parse(source: &str, text: &str) -> Result<Vec<Entry>> {
     Ok(inherited)
 }
 
+/// Sets a key. A table keeps those of its keys that `value` lacks.
+fn merge(table: &mut Table, key: &str, value: &Value) {
+    match (table.get_mut(key), value) {
+        (Some(Value::Table(old)), Value::Table(new)) => {
+            new.iter().for_each(|(key, value)| merge(old, key, value))
+        }
+        _ => drop(table.insert(key.to_owned(), value.clone())),
+    }
+}
+
 /// Later entries win. Each is tried as it comes, so that an error can name its place.
 fn deserialize<T: DeserializeOwned + Default>(entries: &[Entry]) -> Result<T> {
     let (mut table, mut settings) = (Table::new(), T::default());
     for Entry { place, key, value } in entries {
-        match (table.get_mut(key), value) {
-            (Some(Value::Table(old)), Value::Table(new)) => old.extend(new.clone()),
-            _ => drop(table.insert(key.clone(), value.clone())),
-        }
+        merge(&mut table, key, value);
         settings = table.clone().try_into().map_err(|error: toml::de::Error| {
             let cause = error.message().replace("unknown field", "unknown setting");
             let unknown = cause.starts_with(&format!("unknown setting `{key}`"));
@@ -347,12 +375,20 @@ mod tests {
     }
 
     #[test]
+    fn nested_keys_add_to_their_tables() {
+        let assignments = ["tokenizer.lexicon.anywhere=[\"Zzz.\"]", "tokenizer.copies=1"];
+        let text =
+            toml::to_string(&Settings::from_preset("compact", &assignments).unwrap()).unwrap();
+        assert!(text.contains("Zzz.") && text.contains("copies = 1"), "{text}");
+    }
+
+    #[test]
     fn a_bad_setting_is_named_with_its_place() {
         assert!(refusal("widht=64").starts_with("--set widht=64: unknown setting `widht`"));
         assert!(refusal("width=wide").starts_with("--set width=wide: invalid type"));
         assert_eq!(refusal("dropout=1.5"), "dropout is 1.5: choose 0 to 0.9");
         assert_eq!(refusal("width"), "--set width: write KEY=VALUE");
-        let entries = parse("a.toml", "preset = \"compact\"\n\nepochs = -1\n").unwrap();
+        let entries = parse("a.toml", "preset = \"compact\"\n\nepochs = -1\n", None).unwrap();
         let error = Settings::resolve(entries, "a", &[""; 0], None).unwrap_err();
         assert!(error.to_string().starts_with("a.toml:3: "), "{error}");
     }

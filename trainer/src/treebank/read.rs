@@ -26,7 +26,7 @@ impl Reader {
     }
 
     fn next_sentence(&mut self) -> Result<Option<Sentence>> {
-        let mut draft = Draft::default();
+        let (mut draft, is_first) = (Draft::default(), self.columns.is_none());
         while let Some((number, line)) = self.text.next_line()? {
             // Files that were joined keep their byte-order marks.
             let line =
@@ -42,8 +42,16 @@ impl Reader {
             return Ok(None);
         }
         let layout = self.columns.and_then(layout_of).unwrap_or(Layout::Conll);
-        let sentence = draft.finish(layout);
-        sentence.map(Some).map_err(|(line, cause)| anyhow!("{}:{line}: {cause}", self.text.name()))
+        let name = self.text.name();
+        let sentence =
+            draft.finish(layout).map_err(|(line, cause)| anyhow!("{name}:{line}: {cause}"))?;
+        let only_ids = || sentence.words().all(|word| word.form.parse() == Ok(word.id));
+        ensure!(
+            !(is_first && layout == Layout::Malt && sentence.word_count() > 1 && only_ids()),
+            "{name}:{}: the lines start with ids, but are too short for CoNLL-U: fill them to 10 columns with _",
+            sentence.line()
+        );
+        Ok(Some(sentence))
     }
 }
 

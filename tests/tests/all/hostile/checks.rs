@@ -96,6 +96,7 @@ pub fn english() -> &'static Model<'static> {
 ///
 /// Returns whether it was read.
 pub fn treebank(bytes: &[u8]) -> bool {
+    let mut first = None;
     for sentence in Reader::new(TextReader::new("file", Cursor::new(bytes.to_vec()))) {
         let sentence = match sentence {
             Ok(sentence) => sentence,
@@ -108,9 +109,10 @@ pub fn treebank(bytes: &[u8]) -> bool {
         assert_eq!(sentence.words().count(), words);
         assert_eq!(sentence.tokens().map(|token| token.words.len()).sum::<usize>(), words);
         assert!(sentence.words().all(|word| word.head.is_none_or(|head| head <= words)));
-        // The blank line keeps a first word that starts with U+FEFF from passing as the file's mark.
-        let again = treebank::from_text(&format!("\n{}", sentence.source())).unwrap();
-        assert!(again.len() == 1 && again[0].words().eq(sentence.words()));
+        // The first sentence decides how the others are read.
+        let first = first.get_or_insert_with(|| sentence.source().to_owned());
+        let again = treebank::from_text(&format!("{first}\n{}", sentence.source())).unwrap();
+        assert!(again.len() == 2 && again[1].words().eq(sentence.words()));
     }
     true
 }

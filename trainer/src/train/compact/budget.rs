@@ -41,14 +41,15 @@ pub fn fit(run: &Run, settings: &Settings) -> Result<Settings> {
         return Ok(settings.clone());
     }
     let open = |key: &str| !run.settings.explicit.contains(key);
-    // RAM alone leaves the flash open, which is no reason for a larger network than usual.
-    let ladder = LADDER.iter().filter(|rung| budget.flash.is_some() || rung[1] <= settings.width);
     let mut chosen = None;
-    for (index, rung) in ladder.enumerate() {
+    for (index, rung) in LADDER.iter().enumerate() {
         let mut candidate = settings.clone();
         for ((key, size), value) in candidate.sizes().into_iter().zip(rung) {
-            if open(key) && (budget.flash.is_some() || key != "embedding_bits") {
-                *size = *value;
+            // RAM alone is no reason for a larger network than usual, nor for coarser vectors.
+            match budget.flash {
+                Some(_) if open(key) => *size = *value,
+                None if open(key) && key != "embedding_bits" => *size = *value.min(size),
+                _ => {}
             }
         }
         let (bare, roomy) = measure(run, &candidate).map(|bare| {

@@ -7,6 +7,7 @@ use sprig_core::scorer::compact::features::distance_row;
 use super::network::{Batch, Network, Pair};
 use crate::loss::tree_likelihood;
 use crate::nn::{add_scaled, dot, exp, vectorized};
+use crate::train::corpus::UNKNOWN;
 
 /// An arc whose gradient is smaller than this is left out of the backward pass. Most are.
 const NEGLIGIBLE: f32 = 1e-5;
@@ -238,6 +239,10 @@ impl Scoring {
 /// Returns the loss, and replaces the scores by their gradients.
 #[inline(always)]
 fn cross_entropy(scores: &mut [f32], gold: u16) -> f64 {
+    if gold == UNKNOWN {
+        scores.fill(0.0);
+        return 0.0;
+    }
     let highest = scores.iter().copied().fold(f32::MIN, f32::max);
     let gap = highest - scores[usize::from(gold)];
     for score in scores.iter_mut() {

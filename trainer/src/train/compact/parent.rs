@@ -14,6 +14,7 @@ use super::network::{Network, Stored};
 use super::vocabulary::Vocabulary;
 use crate::nn::Tensor;
 use crate::pack::{self, LexiconBuilder};
+use crate::train::settings::UNSTATED;
 use crate::treebank::TagColumn;
 
 /// Fine-tuning takes in at most this many words, unless `words` or a budget says otherwise.
@@ -65,12 +66,11 @@ impl Parent {
         let labels = Labels::open(container.require(Labels::SECTION, Encoding::Plain)?)?;
         let column = if labels.column == TagColumn::Upos { "upos" } else { "xpos" };
         let bits = if word_vectors.kind == Kind::NibbleEmbedding { 4 } else { 8 };
-        Ok(Self {
+        let mut parent = Self {
             identity: model.as_bytes().last_chunk().copied().unwrap_or_default(),
             fixed: vec![
                 format!("scorer={SECTION}"),
                 format!("tags={column}"),
-                format!("licence={}", model.licence()),
                 format!("layers={}", settings.context_layers),
                 format!("width={}", rest[0].rows),
                 format!("word_width={}", word_vectors.columns),
@@ -95,7 +95,11 @@ impl Parent {
             word_vectors: vectors(&word_vectors),
             affix_vectors: vectors(&affix_vectors),
             layers: rest.iter().map(values).collect(),
-        })
+        };
+        if model.licence() != UNSTATED {
+            parent.fixed.push(format!("licence={}", model.licence()));
+        }
+        Ok(parent)
     }
 
     /// Puts its weights into a network that may have more words, tags and relations.

@@ -38,8 +38,8 @@ pub fn train(run: &mut Run, settings: &Settings) -> Result<Vec<Section>> {
     let common = &run.settings.common;
     let ensemble = settings.ensemble(settings.order, settings.combiner, common.decoder);
     // The files that settings name are read first, so that a mistake shows at once.
-    let reusable = reuse::networks(run.corpus, settings)?;
     let vocabulary = Vocabulary::new(run.corpus, settings)?;
+    let reusable = reuse::networks(run.corpus, &vocabulary, settings)?;
 
     let mut networks: Vec<Section> = Vec::new();
     let mut last_was_trained = false;

@@ -5,13 +5,18 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use sprig_core::scorer::window::{ORDER_SECTIONS, SECTION};
 
+use super::vocabulary::Vocabulary;
 use super::{Settings, section};
 use crate::models;
 use crate::pack::{self, Section};
 use crate::train::Corpus;
 
 /// Every network in the files that `settings` reuses, each with its file.
-pub fn networks<'a>(corpus: &Corpus, settings: &'a Settings) -> Result<Vec<(&'a Path, Section)>> {
+pub fn networks<'a>(
+    corpus: &Corpus,
+    vocabulary: &Vocabulary,
+    settings: &'a Settings,
+) -> Result<Vec<(&'a Path, Section)>> {
     let labels = settings.shape(1, corpus.relations.len()).labels;
     let mut networks = Vec::new();
     for path in &settings.reuse {
@@ -32,8 +37,18 @@ pub fn networks<'a>(corpus: &Corpus, settings: &'a Settings) -> Result<Vec<(&'a 
         ensure!(model.relations().eq(&corpus.relations), other_relations());
         for network in pack::disassemble(&model).1 {
             if ORDER_SECTIONS.contains(&network.kind.as_str()) {
-                let (read, _) = section::read(&network)?;
+                let (read, lexicon) = section::read(&network)?;
                 ensure!(read.shape.labels == labels, other_relations());
+                let keys = vocabulary.lexicon.keys();
+                let same_words = lexicon.keys() == keys.len()
+                    && keys.iter().all(|&key| lexicon.find(key).is_some());
+                let order = read.shape.order;
+                if read.shape != settings.shape(order, corpus.relations.len()) || !same_words {
+                    eprintln!(
+                        "warning: order {order} of {name} has other sizes or words than these \
+                         settings and this treebank give: a reused network stays as it is"
+                    );
+                }
                 networks.push((path.as_path(), network));
             }
         }

@@ -1,6 +1,7 @@
 """The command line: collect what the chosen parts need, make what is missing, and print."""
 
 import argparse
+import json
 import os
 import signal
 import subprocess
@@ -11,7 +12,8 @@ from pathlib import Path
 
 from . import mcdonald2005, zhang2016
 from .folder import Failure, Folder, Job
-from .lab import Inputs, Lab, hold_out
+from .lab import Inputs, Lab
+from .treebank import hold_out, tags
 
 # A part asks the lab for results, and gives Markdown. It marks the results that are not there yet.
 PARTS: dict[str, Callable[[Lab], str]] = {
@@ -55,7 +57,7 @@ def arguments() -> argparse.Namespace:
     add("--folder", type=Path, required=True, help="where models, parses and logs are kept")
     add("--vectors", type=existing_file, metavar="FILE", help="pre-trained word vectors")
     add("--tagger", metavar="MODEL", help="also score Table 2 with this model's tags")
-    add("--set", action="append", default=[], metavar="KEY=VALUE", help="for every training")
+    add("--set", action="append", default=[], metavar="KEY=VALUE", help="for the 2016 models")
     add("--epochs", type=positive, metavar="N", help="in place of the papers' own")
     add("--jobs", type=positive, default=1, metavar="N", help="trainings at once (default: 1)")
     add("--only", action="append", metavar="MODEL", help="measure this model, and no other")
@@ -73,6 +75,25 @@ def built_trainer() -> Path:
     if subprocess.run(build, cwd=CHECKOUT, check=False).returncode != 0:
         raise Failure("cannot build the trainer: name one with --trainer")
     return CHECKOUT / os.environ.get("CARGO_TARGET_DIR", "target") / "release" / "trainer"
+
+
+def check_tagger(trainer: Path, tagger: str, inputs: Inputs) -> None:
+    """Finds a tagger that does not suit the treebank now, and not after hours of training."""
+    inspect = subprocess.run(
+        [trainer, "inspect", tagger, "--json"], capture_output=True, text=True, check=False
+    )
+    if inspect.returncode != 0:
+        raise Failure(f"--tagger: {inspect.stderr.strip()}")
+    model = json.loads(inspect.stdout)
+    if model["reads_tags"]:
+        raise Failure(f"--tagger: {tagger} reads tags and predicts none: name a compact model")
+    read = tags(inputs.test, xpos="tags=xpos" in inputs.settings)
+    unknown = [tag for tag in read if tag not in model["tags"]]
+    if 10 * len(unknown) > len(read):
+        raise Failure(
+            f"--tagger: {tagger} has other tags than the parsers read, such as {unknown[0]}: "
+            "train a compact model on this treebank, with the same `tags`"
+        )
 
 
 def make_all(folder: Folder, jobs: list[Job], workers: int) -> list[str]:
@@ -102,6 +123,8 @@ def run(options: argparse.Namespace) -> None:
         epochs=options.epochs,
     )
     trainer = options.trainer or (Path("trainer") if options.print else built_trainer())
+    if inputs.tagger and not options.print:
+        check_tagger(trainer, inputs.tagger, inputs)
     folder = Folder(options.folder, trainer, inputs.fingerprint())
     lab = Lab(inputs, folder)
     parts = [PARTS[name] for name in options.parts or PARTS]

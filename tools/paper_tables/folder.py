@@ -13,6 +13,13 @@ class Failure(Exception):
     """A problem for the user to read, without a traceback."""
 
 
+def write_once(path: Path, contents: bytes) -> None:
+    if not path.exists():
+        partial = path.with_suffix(".partial")
+        partial.write_bytes(contents)
+        partial.replace(path)
+
+
 @dataclass(frozen=True)
 class Job:
     """A file, and the trainer's arguments that make it. Paths count from the folder."""
@@ -35,10 +42,7 @@ class Folder:
         self._guard = threading.Lock()
         (path / "locks").mkdir(parents=True, exist_ok=True)
         record = path / "inputs.json"
-        if not record.exists():
-            partial = record.with_suffix(".partial")
-            partial.write_text(json.dumps(fingerprint), encoding="utf-8")
-            partial.replace(record)
+        write_once(record, json.dumps(fingerprint).encode())
         recorded = json.loads(record.read_bytes())
         changed = [key for key, value in fingerprint.items() if recorded.get(key) != value]
         if changed:

@@ -1,17 +1,19 @@
 """Models and their measurements, as jobs. Asking for a result also orders it, if it is missing."""
 
-import hashlib
 import json
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 from .folder import Failure, Folder, Job
+from .treebank import digest, is_malt, untagged
 
 # What `trainer eval --json` prints for one system.
 Report = dict[str, Any]
 Split = Literal["dev", "test"]
+
+# The settings that reach every model. The others are the window scorer's.
+SHARED_SETTINGS = ("tags=", "longest_sentence=", "tokenizer.")
 
 
 @dataclass(frozen=True)
@@ -29,31 +31,6 @@ class Inputs:
         files = {"train": self.train, "dev": self.dev, "test": self.test, "vectors": self.vectors}
         digests = {name: path and digest(path) for name, path in files.items()}
         return {**digests, "set": list(self.settings), "epochs": self.epochs}
-
-
-def digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def hold_out(treebank: Path, folder: Path) -> tuple[Path, Path]:
-    """Splits a treebank as `trainer train` does without `--dev`: every tenth sentence is dev."""
-    blocks = re.split(rb"\n\s*\n", treebank.read_bytes())
-    sentences = [block.strip(b"\r\n") + b"\n\n" for block in blocks if b"\t" in block]
-    if len(sentences) < 10:
-        raise Failure(f"{treebank} has too few sentences to hold out a tenth: give --dev")
-    dev = sentences[9::10]
-    del sentences[9::10]
-    folder.mkdir(parents=True, exist_ok=True)
-    # Another treebank gives other files, so a folder's own are never replaced.
-    label = digest(treebank)[:8]
-    paths = folder / f"{label}-train{treebank.suffix}", folder / f"{label}-dev{treebank.suffix}"
-    for path, part in zip(paths, (sentences, dev), strict=True):
-        if not path.exists():
-            partial = path.with_suffix(".partial")
-            partial.write_bytes(b"".join(part))
-            partial.replace(path)
-    return paths
 
 
 @dataclass(frozen=True)
@@ -124,7 +101,9 @@ class Lab:
     def _train(self, model: Model) -> Job:
         inputs, file = self.inputs, f"{model.name}.sprig"
         reused = tuple(map(self._train, model.reuses))
-        settings = [*model.settings, *inputs.settings]
+        window = model.preset.startswith("paper-")
+        given = [item for item in inputs.settings if window or item.startswith(SHARED_SETTINGS)]
+        settings = [*model.settings, *given]
         # A JSON string or list is also one in TOML.
         if model.pretrained and inputs.vectors:
             settings.append(f"vectors={json.dumps(str(inputs.vectors), ensure_ascii=False)}")
@@ -147,16 +126,13 @@ class Lab:
             tagger = self.inputs.tagger
             # Another tagger gives other files.
             label = digest(Path(tagger))[:8] if Path(tagger).is_file() else Path(tagger).name
-            needs.append(Job(f"{label}-tags.{split}.conllu", parse_arguments(source, tagger)))
+            bare = str(untagged(Path(source), self.folder.path))
+            needs.append(Job(f"{label}-tags.{split}.conllu", parse_arguments(bare, tagger)))
             name, source = f"{name}.{label}-tags", needs[-1].file
         return Job(f"{name}.{split}.conllu", parse_arguments(source, parser.file), tuple(needs))
 
 
 def parse_arguments(source: str, model: str) -> tuple[str, ...]:
-    """Tells a treebank's format by its columns, since the Penn treebanks' files have any name."""
-    layout = "conllu"
-    if Path(source).is_absolute():
-        with Path(source).open(encoding="utf-8", errors="replace") as file:
-            columns = next((line.count("\t") + 1 for line in file if "\t" in line), 0)
-        layout = "malt" if columns == 4 else layout
+    """`source` is one of the user's files, or a relative path to the trainer's own CoNLL-U."""
+    layout = "malt" if Path(source).is_absolute() and is_malt(Path(source)) else "conllu"
     return ("parse", source, "--model", model, "--input", layout, "--threads", "1")

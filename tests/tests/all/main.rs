@@ -11,6 +11,7 @@ mod get_treebank;
 mod hostile;
 mod interface;
 mod model_file;
+mod paper_tables;
 mod parse;
 mod training;
 mod treebanks;

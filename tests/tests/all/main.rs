@@ -4,6 +4,7 @@
 mod support;
 
 mod accuracy;
+mod crossing;
 mod device;
 mod eval;
 mod fitting;

@@ -148,3 +148,76 @@ impl Learner for Mira<'_> {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use sprig_core::Model;
+    use sprig_core::kernel::Kernel;
+    use sprig_core::layers::{Arithmetic, Fixed, Float};
+
+    use super::*;
+    use crate::pack::quantize;
+    use crate::train::{self, Corpus};
+
+    fn with_run(preset: &str, check: impl FnOnce(&Run, &Settings)) {
+        let small = ["arc_bits=16", "relation_bits=14", "tokenizer.copies=0"];
+        let settings = train::Settings::from_preset(preset, &small).unwrap();
+        let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/data/sample.conllu");
+        let corpus = Corpus::read(&[sample], None, &settings).unwrap();
+        let train::Scorer::Sparse(sparse) = &settings.scorer else { panic!("{preset} is sparse") };
+        check(&Run::start(&settings, &corpus, None, false).unwrap(), sparse);
+    }
+
+    fn learn(learner: &mut Mira, run: &Run, index: usize) -> f64 {
+        let (random, progress) = (run.random(&index.to_string()), ProgressBar::hidden());
+        learner.epoch(&mut Epoch { index, count: 2, random, progress }).unwrap()
+    }
+
+    #[test]
+    fn a_restored_learner_goes_on_to_the_same_weights() {
+        with_run("mira", |run, settings| {
+            let [mut unbroken, mut restored] = [(); 2].map(|()| Mira::new(run, settings).unwrap());
+            let first_loss = learn(&mut unbroken, run, 0);
+            restored.restore(&unbroken.save().unwrap()).unwrap();
+            assert!(learn(&mut unbroken, run, 1) < first_loss);
+            learn(&mut restored, run, 1);
+            assert!(unbroken.sections().unwrap() == restored.sections().unwrap());
+        });
+    }
+
+    #[test]
+    fn the_core_gives_the_trainers_scores() {
+        for preset in ["mira", "mira-factored"] {
+            with_run(preset, |run, settings| {
+                let mut learner = Mira::new(run, settings).unwrap();
+                learn(&mut learner, run, 0);
+                let float = run.assemble(&learner.sections().unwrap()).unwrap();
+                let int8 = quantize(&Model::open(&float).unwrap()).unwrap();
+                let [float, int8] = [&float, &int8].map(|file| {
+                    let mut layers =
+                        Model::open(file).unwrap().container().layers(SECTION).unwrap();
+                    layers.settings::<Decoder>().unwrap();
+                    layers.take(Kind::Embedding).unwrap()
+                });
+                let ArcStage { table, mut weights, .. } = learner.arcs;
+                weights.current = weights.averaged();
+                let arcs = Arcs { table, nodes: &learner.samples[0].nodes };
+                let width = arcs.nodes.len();
+                for (arc, expected) in arcs.scores(&weights).into_iter().enumerate() {
+                    let (head, dependent) = (arc / width, arc % width);
+                    if dependent != 0 && dependent != head {
+                        let slots = || arcs.slots([(head, dependent)]).into_iter();
+                        let rounded = Fixed(Kernel::PORTABLE).gather(&int8, slots()) as f32 / 256.0;
+                        assert!(
+                            (Float(Kernel::PORTABLE).gather(&float, slots()) - expected).abs()
+                                < 1e-5
+                        );
+                        assert!((rounded - expected).abs() < 0.02, "{rounded} for {expected}");
+                    }
+                }
+            });
+        }
+    }
+}

@@ -165,7 +165,7 @@ mod tests {
         let small = ["arc_bits=16", "relation_bits=14", "tokenizer.copies=0"];
         let settings = train::Settings::from_preset(preset, &small).unwrap();
         let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/data/sample.conllu");
-        let corpus = Corpus::read(&[sample], None, &settings).unwrap();
+        let corpus = Corpus::new(crate::treebank::read(sample).unwrap(), None, &settings).unwrap();
         let train::Scorer::Sparse(sparse) = &settings.scorer else { panic!("{preset} is sparse") };
         check(&Run::start(&settings, &corpus, None, false).unwrap(), sparse);
     }

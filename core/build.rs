@@ -1,9 +1,18 @@
-//! Sets `cfg(cortex_m_dsp)`, because stable Rust never sets `target_feature = "dsp"`.
+//! Names the Arm kernel that a target gets. Stable Rust never sets `target_feature = "dsp"`.
+
+use std::env;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rustc-check-cfg=cfg(cortex_m_dsp)");
-    if std::env::var("TARGET").is_ok_and(|target| target.starts_with("thumbv7em")) {
+    println!("cargo::rustc-check-cfg=cfg(cortex_m_dsp, neon)");
+    let target = env::var("TARGET").unwrap_or_default();
+    // Every Cortex-M4 and M7 has the instructions. On a Cortex-M33 they are optional.
+    let is_promised = target.starts_with("thumbv8m.main") && env::var("CARGO_FEATURE_DSP").is_ok();
+    if target.starts_with("thumbv7em") || is_promised {
         println!("cargo::rustc-cfg=cortex_m_dsp");
+    }
+    let features = env::var("CARGO_CFG_TARGET_FEATURE").unwrap_or_default();
+    if target.starts_with("aarch64-") && features.split(',').any(|feature| feature == "neon") {
+        println!("cargo::rustc-cfg=neon");
     }
 }

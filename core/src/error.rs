@@ -2,6 +2,8 @@
 
 use core::fmt;
 
+use crate::Conflict;
+
 /// Why [`Model::open`](crate::Model::open) refused some bytes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -112,6 +114,17 @@ pub enum ParseError {
     Cancelled,
     /// The model's parts do not fit together.
     InvalidModel,
+    /// Confidence was asked of a model that has no probabilities.
+    NoConfidence,
+    /// A constraint names a word that the sentence lacks.
+    NoSuchWord {
+        /// The id that it names.
+        id: usize,
+        /// The words in the sentence.
+        words: usize,
+    },
+    /// No tree that the model's decoder can give meets the constraints.
+    Conflict(Conflict),
 }
 
 impl fmt::Display for ParseError {
@@ -139,6 +152,17 @@ impl fmt::Display for ParseError {
             Self::NoTree => f.write_str("the allowed arcs form no tree"),
             Self::Cancelled => f.write_str("the parse was cancelled"),
             Self::InvalidModel => f.write_str("the model's parts do not fit: export it again"),
+            Self::NoConfidence => {
+                f.write_str("a model trained by MIRA has no probabilities: ask for no confidence")
+            }
+            Self::NoSuchWord { id, words } => {
+                write!(f, "a constraint names word {id}, and the words are 1 to {words}")
+            }
+            Self::Conflict(words) => write!(
+                f,
+                "no tree that this model can give meets the constraints on {words}: \
+                 look there for a cycle, a second root or crossing arcs"
+            ),
         }
     }
 }

@@ -29,7 +29,7 @@
 //! | `text` | splits text into sentences and words |
 //! | `scorer` | gives each word a tag and each arc a score, through `layers` and `kernel` |
 //! | `decode` | finds the best tree from the scores alone |
-//! | `tree` | shows the result |
+//! | `tree` | shows the result, with its `confidence` if that was asked for |
 //!
 //! # Features
 //!
@@ -38,15 +38,22 @@
 //! | `compact` (default) | the scorer of the shipped models |
 //! | `window` | the networks of Zhang, Zhao and Qin (2016), up to third order |
 //! | `sparse` | the linear scorer of McDonald et al. (2005) |
+//! | `eisner` (default) | the decoder of the shipped models and of the higher orders |
+//! | `spanning` | the decoder for crossing arcs |
+//! | `confidence` | the probability that a word or a tree is right |
+//! | `dsp` | the DSP kernel on a Cortex-M33 that has those instructions; an M4 or M7 always gets it |
 //! | `float` | float models, as a reference for their int8 exports |
 //!
 //! No feature changes a tree. A model that needs one that is off is refused by name.
 
 #![no_std]
+#![warn(missing_docs)]
 
 #[cfg(test)]
 extern crate std;
 
+mod confidence;
+mod constraint;
 mod error;
 mod parser;
 mod tree;
@@ -71,9 +78,14 @@ pub mod text;
 #[doc(hidden)]
 pub mod words;
 
+#[doc(hidden)]
+pub use confidence::Calibration;
+#[cfg(feature = "confidence")]
+pub use confidence::Confidence;
+pub use constraint::{Conflict, Constraint};
 pub use decode::MAX_WORDS;
 pub use error::{ModelError, ParseError};
-pub use model::{Model, Tag, TagColumn};
+pub use model::{Model, Relation, Tag, TagColumn};
 pub use parser::{Parser, Sentences};
 pub use text::Overflow;
 pub use tree::{Multiword, Tree, Word};

@@ -3,13 +3,15 @@
 use core::ops::ControlFlow;
 
 use crate::arena::{self, Arena};
-use crate::decode::MAX_WORDS;
-use crate::hook::Hook;
+use crate::confidence::Estimate;
+use crate::constraint::Rules;
+use crate::decode::{ArcMask, MAX_WORDS};
+use crate::hook::{Hook, Stage};
 use crate::layers::Fixed;
 use crate::scorer::{Job, NO_TAG};
 use crate::text::{Mode, Overflow, Span};
 use crate::words::Forms;
-use crate::{Model, ParseError, Token, Tree};
+use crate::{Constraint, Model, ParseError, Token, Tree};
 
 impl Model<'_> {
     /// The bytes of workspace that a [`Parser`] needs for sentences of up to `max_words` words.
@@ -23,7 +25,14 @@ impl Model<'_> {
             _ => self.scorer.scratch_bytes::<Fixed>(words),
         };
         let sentence = arena::bytes::<Span>(words) + 3 * arena::bytes::<u16>(words);
-        (arena::ALIGN - 1 + sentence).saturating_add(scratch)
+        (arena::ALIGN - 1 + sentence + ArcMask::bytes(words)).saturating_add(scratch)
+    }
+
+    /// The bytes of workspace that [`Parser::with_confidence`] needs.
+    #[cfg(feature = "confidence")]
+    pub fn workspace_size_with_confidence(&self, max_words: usize) -> usize {
+        let extra = crate::confidence::extra_bytes(max_words.min(MAX_WORDS));
+        self.workspace_size(max_words).saturating_add(extra)
     }
 }
 
@@ -41,6 +50,8 @@ struct Analysis<'a> {
     tags: &'a mut [u16],
     heads: &'a mut [u16],
     relations: &'a mut [u16],
+    /// Present if the caller asked for confidences.
+    estimates: Option<&'a mut [i32]>,
     scratch: Arena<'a>,
     hook: Hook<'a>,
 }
@@ -54,10 +65,37 @@ impl<'a> Parser<'a> {
         workspace: &'a mut [u8],
         max_words: usize,
     ) -> Result<Self, ParseError> {
+        Self::within(model, workspace, max_words, model.workspace_size(max_words))
+    }
+
+    /// As [`new`](Self::new), for trees that carry their [`Confidence`](crate::Confidence).
+    ///
+    /// `workspace` needs [`Model::workspace_size_with_confidence`] bytes.
+    #[cfg(feature = "confidence")]
+    pub fn with_confidence(
+        model: &'a Model<'a>,
+        workspace: &'a mut [u8],
+        max_words: usize,
+    ) -> Result<Self, ParseError> {
+        if !model.has_confidence() {
+            return Err(ParseError::NoConfidence);
+        }
+        let needed = model.workspace_size_with_confidence(max_words);
+        let mut parser = Self::within(model, workspace, max_words, needed)?;
+        parser.analysis.estimates = Some(parser.analysis.scratch.take(max_words)?);
+        Ok(parser)
+    }
+
+    fn within(
+        model: &'a Model<'a>,
+        workspace: &'a mut [u8],
+        max_words: usize,
+        needed: usize,
+    ) -> Result<Self, ParseError> {
         if !(1..=MAX_WORDS).contains(&max_words) {
             return Err(ParseError::Bound { bound: max_words, limit: MAX_WORDS });
         }
-        let (needed, found) = (model.workspace_size(max_words), workspace.len());
+        let found = workspace.len();
         if found < needed {
             return Err(ParseError::WorkspaceTooSmall { needed, found });
         }
@@ -68,6 +106,7 @@ impl<'a> Parser<'a> {
             tags: arena.take(max_words)?,
             heads: arena.take(max_words)?,
             relations: arena.take(max_words)?,
+            estimates: None,
             scratch: arena,
             hook: Hook::default(),
         };
@@ -77,7 +116,13 @@ impl<'a> Parser<'a> {
     /// Sets a function that every stage calls between short steps of work, to feed a watchdog.
     /// When it breaks, the parse ends with [`ParseError::Cancelled`].
     pub fn set_hook(&mut self, hook: &'a mut dyn FnMut() -> ControlFlow<()>) {
-        self.analysis.hook = Hook::new(hook);
+        self.analysis.hook.function = Some(hook);
+    }
+
+    /// Sets a function that hears of each stage as it ends.
+    #[doc(hidden)]
+    pub fn set_profiler(&mut self, profiler: &'a mut dyn FnMut(Stage)) {
+        self.analysis.hook.profiler = Some(profiler);
     }
 
     /// Sets what becomes of a sentence of text that passes the bound. At first it is refused.
@@ -99,7 +144,18 @@ impl<'a> Parser<'a> {
 
     /// Parses a sentence that is already split into words.
     pub fn parse_tokens<'p>(&'p mut self, tokens: &'p [Token<'p>]) -> Result<Tree<'p>, ParseError> {
-        self.analysis.parse(Forms::Tokens(tokens))
+        self.analysis.parse(Forms::Tokens(tokens), &[], score)
+    }
+
+    /// Gives the best tree that obeys the `constraints`, or a [`ParseError::Conflict`].
+    ///
+    /// Confidences are then among the trees that obey.
+    pub fn parse_constrained<'p>(
+        &'p mut self,
+        tokens: &'p [Token<'p>],
+        constraints: &[Constraint],
+    ) -> Result<Tree<'p>, ParseError> {
+        self.analysis.parse(Forms::Tokens(tokens), constraints, score_constrained)
     }
 
     fn tokenize(
@@ -114,12 +170,49 @@ impl<'a> Parser<'a> {
 
     fn parse_spans<'p>(&'p mut self, text: &'p str, words: usize) -> Result<Tree<'p>, ParseError> {
         let spans = self.spans.get(..words).unwrap_or_default();
-        self.analysis.parse(Forms::Text { text, spans, tokenizer: &self.analysis.model.tokenizer })
+        let forms = Forms::Text { text, spans, tokenizer: &self.analysis.model.tokenizer };
+        self.analysis.parse(forms, &[], score)
     }
 }
 
+/// Fills in a job's tree. As a parameter, it leaves constraints out of a program that has none.
+type Solver = fn(&Model, &mut Job, Arena) -> Result<(), ParseError>;
+
+fn score(model: &Model, job: &mut Job, arena: Arena) -> Result<(), ParseError> {
+    match model.is_float() {
+        _ if job.heads.is_empty() => Ok(()),
+        #[cfg(feature = "float")]
+        true => model.scorer.parse(crate::layers::Float(model.kernel), job, arena),
+        _ => model.scorer.parse(Fixed(model.kernel), job, arena),
+    }
+}
+
+fn score_constrained(model: &Model, job: &mut Job, mut arena: Arena) -> Result<(), ParseError> {
+    let (rules, mut scratch) = (job.rules, arena.scope());
+    let mask = rules.mask(job.heads.len(), |_| true, &mut scratch, job.hook)?;
+    let estimate = job.estimate.as_mut().map(|it| Estimate { words: it.words, ..*it });
+    let Job { forms, tags, heads, relations, hook, .. } = job;
+    let mut masked =
+        Job { forms: *forms, tags, heads, relations, rules, mask: Some(&mask), estimate, hook };
+    let outcome = score(model, &mut masked, scratch.scope());
+    if let Some((tree, estimate)) = masked.estimate.map(|it| it.tree).zip(job.estimate.as_mut()) {
+        estimate.tree = tree;
+    }
+    if outcome != Err(ParseError::NoTree) {
+        return outcome;
+    }
+    let conflict = rules.conflict(model.scorer.decoder(), job.heads, arena, job.hook)?;
+    // Scores that are not numbers allow no tree either.
+    conflict.words().next().map_or(outcome, |_| Err(ParseError::Conflict(conflict)))
+}
+
 impl Analysis<'_> {
-    fn parse<'p>(&'p mut self, forms: Forms<'p>) -> Result<Tree<'p>, ParseError> {
+    fn parse<'p>(
+        &'p mut self,
+        forms: Forms<'p>,
+        constraints: &[Constraint],
+        solve: Solver,
+    ) -> Result<Tree<'p>, ParseError> {
         let (model, words) = (self.model, forms.count());
         let too_long = ParseError::TooLong { words, bound: self.tags.len() };
         let tags = self.tags.get_mut(..words).ok_or(too_long)?;
@@ -137,24 +230,17 @@ impl Analysis<'_> {
             return Err(ParseError::MissingTag { word: index + 1 });
         }
         let labels = &model.labels;
-        if words > 0 {
-            let job = &mut Job {
-                forms,
-                tags,
-                heads,
-                relations,
-                labels,
-                mask: None,
-                hook: &mut self.hook,
-            };
-            let arena = self.scratch.scope();
-            match model.is_float() {
-                #[cfg(feature = "float")]
-                true => model.scorer.parse(crate::layers::Float(model.kernel), job, arena)?,
-                _ => model.scorer.parse(Fixed(model.kernel), job, arena)?,
-            }
-        }
-        Ok(Tree { forms, labels, tags, heads, relations })
+        let mut estimates = self.estimates.as_mut().and_then(|all| all.get_mut(..words));
+        let estimate = estimates.as_mut().map(|words| {
+            words.fill(0);
+            Estimate { calibration: model.calibration, words, tree: 0 }
+        });
+        let (rules, hook) = (Rules { labels, constraints }, &mut self.hook);
+        let mut job = Job { forms, tags, heads, relations, rules, mask: None, estimate, hook };
+        solve(model, &mut job, self.scratch.scope())?;
+        job.hook.enter(Stage::Tokenizer);
+        let estimate = job.estimate.map(|estimate| estimate.tree).zip(estimates.map(|it| &*it));
+        Ok(Tree { forms, labels, tags, heads, relations, estimate })
     }
 }
 

@@ -3,6 +3,8 @@
 use core::fmt;
 use core::ops::Range;
 
+#[cfg(feature = "confidence")]
+use crate::Confidence;
 use crate::model::Labels;
 use crate::text::token_range;
 use crate::words::Forms;
@@ -17,6 +19,9 @@ pub struct Tree<'a> {
     pub(crate) tags: &'a [u16],
     pub(crate) heads: &'a [u16],
     pub(crate) relations: &'a [u16],
+    /// The Q8 log-probabilities of the tree and of each word.
+    #[cfg_attr(not(feature = "confidence"), allow(dead_code))]
+    pub(crate) estimate: Option<(i32, &'a [i32])>,
 }
 
 impl<'a> Tree<'a> {
@@ -33,6 +38,15 @@ impl<'a> Tree<'a> {
     /// The word that all others depend on.
     pub fn root(&self) -> Option<Word<'_>> {
         self.words().find(|word| word.head_id() == 0)
+    }
+
+    /// How likely every head and relation is to be right, from a parser made
+    /// [`with_confidence`](crate::Parser::with_confidence).
+    #[cfg(feature = "confidence")]
+    pub fn confidence(&self) -> Option<Confidence> {
+        // Rounding must not make the whole likelier than a part.
+        let (tree, words) = self.estimate?;
+        Some(Confidence(words.iter().copied().fold(tree, i32::min)))
     }
 }
 
@@ -122,6 +136,13 @@ impl<'a> Word<'a> {
         self.tree.words().filter(move |&word| {
             core::iter::successors(Some(word), Word::head).any(|above| above.id() == id)
         })
+    }
+
+    /// How likely its head and relation both are to be right, from a parser made
+    /// [`with_confidence`](crate::Parser::with_confidence).
+    #[cfg(feature = "confidence")]
+    pub fn confidence(&self) -> Option<Confidence> {
+        self.tree.estimate?.1.get(self.index).copied().map(Confidence)
     }
 
     /// The places of its tag and its relation among the model's names.

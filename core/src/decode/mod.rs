@@ -24,9 +24,9 @@ pub use mask::ArcMask;
 pub use prune::{Pruning, prune, prune_bytes};
 pub use score::Score;
 
-use crate::ParseError;
 use crate::arena::{self, Arena};
-use crate::hook::Hook;
+use crate::hook::{Hook, Stage};
+use crate::{ModelError, ParseError};
 
 /// The longest sentence for which integer chart sums cannot overflow.
 pub const MAX_WORDS: usize = 1024;
@@ -51,6 +51,19 @@ impl Decoder {
         }
     }
 
+    /// Whether its Cargo feature is on.
+    const fn is_linked(self) -> bool {
+        match self {
+            Self::Eisner => cfg!(feature = "eisner"),
+            Self::Spanning => cfg!(feature = "spanning"),
+        }
+    }
+
+    /// Fails unless its Cargo feature is on.
+    pub fn require(self) -> Result<(), ModelError> {
+        self.is_linked().then_some(()).ok_or(ModelError::MissingFeature { feature: self.name() })
+    }
+
     /// The bytes that [`best`](Self::best) takes from its arena.
     pub const fn scratch_bytes<S: Score>(self, words: usize) -> usize {
         match self {
@@ -71,11 +84,40 @@ impl Decoder {
         heads: &mut [u16],
         hook: &mut Hook,
     ) -> Result<S, ParseError> {
+        hook.enter(Stage::Decoder);
         match self {
+            _ if !self.is_linked() => Err(ParseError::InvalidModel),
             Self::Eisner => eisner::best(arcs, words, mask, arena, heads, hook),
             Self::Spanning => spanning::best(arcs, words, mask, arena, heads, hook),
         }
     }
+
+    /// As [`eisner::marginals`]. Where arcs may cross, each word chooses its head alone.
+    pub fn marginals<S: Score>(
+        self,
+        arcs: &mut [S],
+        words: usize,
+        mask: Option<&ArcMask>,
+        arena: Arena,
+        hook: &mut Hook,
+    ) -> Result<S, ParseError> {
+        hook.enter(Stage::Decoder);
+        match self {
+            _ if !self.is_linked() => Err(ParseError::InvalidModel),
+            Self::Eisner => eisner::marginals(arcs, words, mask, arena, hook),
+            Self::Spanning => softmax(admit(arcs, words, mask, hook)?, words, hook),
+        }
+    }
+}
+
+/// Normalizes each word's scores over its heads, and returns the sum of what that took out.
+fn softmax<S: Score>(arcs: &mut [S], words: usize, hook: &mut Hook) -> Result<S, ParseError> {
+    (1..words + 1).try_fold(S::ZERO, |partition, word| {
+        hook.poll()?;
+        let total = S::log_sum_exp(arcs.iter().skip(word).step_by(words + 1).copied());
+        arcs.iter_mut().skip(word).step_by(words + 1).for_each(|arc| *arc = arc.minus(total));
+        Ok(partition.plus(total))
+    })
 }
 
 /// Bounds the scores and forbids the masked arcs. Returns exactly the sentence's square.

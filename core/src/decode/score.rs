@@ -25,6 +25,12 @@ pub trait Score: Pod + PartialOrd + Debug {
     /// The score of so many 256ths of a nat.
     fn from_q8(score: i32) -> Self;
 
+    /// The nearest number of 256ths of a nat.
+    fn to_q8(self) -> i32;
+
+    /// Multiplies a network's output by a factor in Q8.
+    fn times_q8(self, factor: u16) -> Self;
+
     /// Whether this is `FORBIDDEN`, a loose sum that holds it, or not a number.
     fn is_forbidden(self) -> bool;
 
@@ -81,12 +87,22 @@ pub trait Score: Pod + PartialOrd + Debug {
 impl Score for i32 {
     const FORBIDDEN: Self = -(1 << 29);
     const ZERO: Self = 0;
+    const CERTAIN: Self = 1 << tables::PROBABILITY_BITS;
 
     #[inline]
     fn from_q8(score: i32) -> Self {
         score
     }
-    const CERTAIN: Self = 1 << tables::PROBABILITY_BITS;
+
+    #[inline]
+    fn to_q8(self) -> i32 {
+        self
+    }
+
+    #[inline]
+    fn times_q8(self, factor: u16) -> Self {
+        self.wrapping_mul(factor.into()).wrapping_add(128) >> 8
+    }
 
     #[inline]
     fn is_forbidden(self) -> bool {
@@ -144,12 +160,22 @@ macro_rules! float_score {
         impl Score for $float {
             const FORBIDDEN: Self = Self::NEG_INFINITY;
             const ZERO: Self = 0.0;
+            const CERTAIN: Self = 1.0;
 
             #[inline]
             fn from_q8(score: i32) -> Self {
                 score as Self / 256.0
             }
-            const CERTAIN: Self = 1.0;
+
+            #[inline]
+            fn to_q8(self) -> i32 {
+                libm::Libm::<Self>::round(self * 256.0) as i32
+            }
+
+            #[inline]
+            fn times_q8(self, factor: u16) -> Self {
+                self * Self::from(factor) / 256.0
+            }
 
             #[inline]
             fn is_forbidden(self) -> bool {

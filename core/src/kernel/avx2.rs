@@ -8,9 +8,6 @@ use super::{GROUP, MULTIPLIER_BITS, Matrix, TILE, Tile};
 
 cpufeatures::new!(features, "avx2");
 
-/// One row of input.
-type Row<'a> = &'a [[i8; GROUP]];
-
 pub fn detect() -> bool {
     features::get()
 }
@@ -70,34 +67,4 @@ fn rescale(tile: &Tile, mut sums: [__m256i; 2]) -> [i16; TILE] {
     }
     // Packing works within each 128-bit half, so the middle quarters come out swapped.
     cast(_mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi32(sums[0], sums[1])))
-}
-
-/// What the vector kernels share.
-impl Matrix<'_> {
-    /// Splits `ROWS` rows off both sides, or leaves both as they are.
-    #[inline(always)]
-    pub(super) fn take_rows<'i, 'o, const ROWS: usize>(
-        &self,
-        input: &mut &'i [[i8; GROUP]],
-        output: &mut &'o mut [i16],
-    ) -> Option<([Row<'i>; ROWS], &'o mut [i16])> {
-        let (taken, rest) = input.split_at_checked(ROWS * self.groups)?;
-        let output = output.split_off_mut(..ROWS * self.outputs)?;
-        *input = rest;
-        let mut rows = [&taken[..self.groups]; ROWS];
-        for (index, row) in rows.iter_mut().enumerate() {
-            *row = &taken[index * self.groups..][..self.groups];
-        }
-        Some((rows, output))
-    }
-
-    /// Writes a tile's results into a row of `output`, without the padding.
-    #[inline(always)]
-    pub(super) fn store(&self, tile: &Tile, results: [i16; TILE], row: usize, output: &mut [i16]) {
-        let output = &mut output[row * self.outputs..][tile.first..self.outputs];
-        match output.first_chunk_mut() {
-            Some(whole) => *whole = results,
-            None => output.copy_from_slice(&results[..output.len()]),
-        }
-    }
 }

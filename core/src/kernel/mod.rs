@@ -10,7 +10,13 @@ mod avx2;
 mod avx512;
 #[cfg(cortex_m_dsp)]
 mod dsp;
+#[cfg(neon)]
+mod neon;
+#[cfg(not(cortex_m_dsp))]
+mod paired;
 mod portable;
+#[cfg(any(target_arch = "x86_64", neon))]
+mod rows;
 #[cfg(test)]
 mod tests;
 
@@ -70,6 +76,10 @@ struct Tile<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Set {
     Portable,
+    #[cfg(not(cortex_m_dsp))]
+    Paired,
+    #[cfg(neon)]
+    Neon,
     #[cfg(target_arch = "x86_64")]
     Avx2,
     #[cfg(target_arch = "x86_64")]
@@ -89,6 +99,10 @@ impl Kernel {
     pub fn available() -> impl Iterator<Item = Self> {
         [
             (Set::Portable, true),
+            #[cfg(not(cortex_m_dsp))]
+            (Set::Paired, true),
+            #[cfg(neon)]
+            (Set::Neon, true),
             #[cfg(target_arch = "x86_64")]
             (Set::Avx2, avx2::detect()),
             #[cfg(target_arch = "x86_64")]
@@ -108,6 +122,10 @@ impl Kernel {
     pub fn name(self) -> &'static str {
         match self.0 {
             Set::Portable => "portable",
+            #[cfg(not(cortex_m_dsp))]
+            Set::Paired => "paired",
+            #[cfg(neon)]
+            Set::Neon => "neon",
             #[cfg(target_arch = "x86_64")]
             Set::Avx2 => "avx2",
             #[cfg(target_arch = "x86_64")]
@@ -121,6 +139,10 @@ impl Kernel {
     pub fn work_per_poll(self) -> usize {
         match self.0 {
             Set::Portable => 20_000,
+            #[cfg(not(cortex_m_dsp))]
+            Set::Paired => 32_000,
+            #[cfg(neon)]
+            Set::Neon => 500_000,
             #[cfg(target_arch = "x86_64")]
             Set::Avx2 | Set::Avx512Vnni => 1_000_000,
             #[cfg(cortex_m_dsp)]
@@ -135,6 +157,11 @@ impl Kernel {
         let (input, _) = input.as_chunks::<GROUP>();
         match self.0 {
             Set::Portable => portable::multiply(matrix, input, output),
+            #[cfg(not(cortex_m_dsp))]
+            Set::Paired => paired::multiply(matrix, input, output),
+            // SAFETY: the build script sets `neon` only for a target that has the instructions.
+            #[cfg(neon)]
+            Set::Neon => unsafe { neon::multiply(matrix, input, output) },
             // SAFETY: only `available` makes this kernel, after it has found the instructions.
             #[cfg(target_arch = "x86_64")]
             Set::Avx2 => unsafe { avx2::multiply(matrix, input, output) },

@@ -6,7 +6,7 @@ use super::pooling::{Channel, Pooling};
 use super::tables::{self, SIGMOID_BITS};
 use super::{Arithmetic, GATHER_COLUMNS, Kind, Layer};
 use crate::ParseError;
-use crate::hook::Hook;
+use crate::hook::{Hook, Stage};
 use crate::kernel::{Kernel, Matrix};
 
 /// The fraction bits of a [`Kind::Gains`](super::Kind::Gains).
@@ -153,13 +153,15 @@ impl Arithmetic for Fixed {
         let matrix = Matrix::new(linear.data, linear.rows, linear.columns)
             .ok_or(ParseError::InvalidModel)?;
         // Kernels work on pairs, fours or eights of rows.
-        let rows = 1 << (self.0.work_per_poll() / linear.data.len().max(1)).max(1).ilog2();
+        let rows = 1 << (self.0.work_per_poll() / linear.data.len().max(1)).max(2).ilog2();
         let blocks =
             zip(input.chunks(rows * linear.stride()), output.chunks_mut(rows * linear.rows));
+        let caller = hook.enter(Stage::Products);
         for (input, output) in blocks {
             hook.poll()?;
             self.0.multiply(&matrix, input, output);
         }
+        hook.enter(caller);
         Ok(())
     }
 

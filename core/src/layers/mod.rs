@@ -106,6 +106,11 @@ pub trait Arithmetic: Copy {
 
 /// The index of the greatest of the allowed values. Of equal ones the first wins.
 pub fn best<T: PartialOrd>(values: &[T], allowed: impl Fn(usize) -> bool) -> usize {
-    let candidates = values.iter().enumerate().filter(|&(index, _)| allowed(index));
-    candidates.reduce(|best, next| if next.1 > best.1 { next } else { best }).map_or(0, |b| b.0)
+    let mut best: Option<(usize, &T)> = None;
+    for (index, value) in values.iter().enumerate() {
+        if best.is_none_or(|(_, best)| value > best) && allowed(index) {
+            best = Some((index, value));
+        }
+    }
+    best.map_or(0, |(index, _)| index)
 }

@@ -7,10 +7,10 @@ pub use container::Encoding;
 pub use labels::{Labels, TagColumn};
 
 use self::container::Container;
-use crate::ModelError;
 use crate::kernel::Kernel;
 use crate::scorer::{self, Scorer};
 use crate::text::Tokenizer;
+use crate::{Calibration, ModelError};
 
 /// The kind of the tokenizer's section.
 pub const TOKENIZER_SECTION: &str = "tokenizer";
@@ -23,12 +23,17 @@ pub struct Model<'a> {
     pub(crate) tokenizer: Tokenizer<'a>,
     pub(crate) scorer: Scorer<'a>,
     pub(crate) kernel: Kernel,
+    pub(crate) calibration: Calibration,
     float: bool,
 }
 
 /// One of a model's part-of-speech tags. It means nothing to another model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tag(pub(crate) u16);
+
+/// One of a model's relations. It means nothing to another model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Relation(pub(crate) u16);
 
 impl<'a> Model<'a> {
     /// Checks a model file, without copying its weights.
@@ -53,11 +58,19 @@ impl<'a> Model<'a> {
             return Err(ModelError::MissingFeature { feature: "float" });
         }
         let labels = Labels::open(container.require(Labels::SECTION, Encoding::Plain)?)?;
+        let scorer = Scorer::open(&container, &labels)?;
+        scorer.decoder().require()?;
+        let unreadable = ModelError::Invalid { section: Calibration::SECTION, cause: "it is cut" };
+        let calibration = match container.section(Calibration::SECTION) {
+            Some((_, bytes)) => postcard::from_bytes(bytes).or(Err(unreadable))?,
+            None => Calibration::NONE,
+        };
         Ok(Self {
             container,
+            calibration,
             labels,
             tokenizer: Tokenizer::open(container.require(TOKENIZER_SECTION, Encoding::Plain)?)?,
-            scorer: Scorer::open(&container, &labels)?,
+            scorer,
             kernel: if container.is_aligned() { Kernel::fastest() } else { Kernel::PORTABLE },
             float,
         })
@@ -103,6 +116,11 @@ impl<'a> Model<'a> {
         self.scorer.reads_tags()
     }
 
+    /// Whether it can give confidences. A model trained by MIRA has no probabilities.
+    pub fn has_confidence(&self) -> bool {
+        self.scorer.name() != "sparse"
+    }
+
     /// The treebank column that its tags come from.
     pub fn tag_column(&self) -> TagColumn {
         self.labels.column
@@ -111,6 +129,11 @@ impl<'a> Model<'a> {
     /// The tag with this name, if the model has it.
     pub fn tag(&self, name: &str) -> Option<Tag> {
         self.tags().position(|known| known == name).map(|index| Tag(index as u16))
+    }
+
+    /// The relation with this name, if the model has it.
+    pub fn relation(&self, name: &str) -> Option<Relation> {
+        self.relations().position(|known| known == name).map(|index| Relation(index as u16))
     }
 
     /// The names of its tags.
@@ -137,6 +160,12 @@ impl<'a> Model<'a> {
     #[must_use]
     pub fn with_kernel(self, kernel: Kernel) -> Self {
         Self { kernel, ..self }
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_calibration(self, calibration: Calibration) -> Self {
+        Self { calibration, ..self }
     }
 }
 

@@ -8,7 +8,9 @@ pub mod sparse;
 pub mod window;
 
 use crate::arena::Arena;
-use crate::decode::ArcMask;
+use crate::confidence::Estimate;
+pub use crate::constraint::Rules;
+use crate::decode::{ArcMask, Decoder};
 use crate::hook::Hook;
 use crate::layers::Arithmetic;
 use crate::model::Labels;
@@ -29,8 +31,10 @@ pub struct Job<'a, 'hook> {
     pub tags: &'a mut [u16],
     pub heads: &'a mut [u16],
     pub relations: &'a mut [u16],
-    pub labels: &'a Labels<'a>,
+    pub rules: Rules<'a>,
     pub mask: Option<&'a ArcMask<'a>>,
+    /// The place for confidences, if they are wanted.
+    pub estimate: Option<Estimate<'a>>,
     pub hook: &'a mut Hook<'hook>,
 }
 
@@ -78,6 +82,18 @@ impl<'a> Scorer<'a> {
             Self::Sparse(_) => sparse::SECTION,
             #[cfg(feature = "window")]
             Self::Window(_) => window::SECTION,
+            Self::Absent(never, _) => match never {},
+        }
+    }
+
+    pub fn decoder(&self) -> Decoder {
+        match *self {
+            #[cfg(feature = "compact")]
+            Self::Compact(ref network) => network.decoder(),
+            #[cfg(feature = "sparse")]
+            Self::Sparse(ref sparse) => sparse.decoder,
+            #[cfg(feature = "window")]
+            Self::Window(ref networks) => networks.decoder(),
             Self::Absent(never, _) => match never {},
         }
     }

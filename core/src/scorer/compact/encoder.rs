@@ -5,7 +5,7 @@ use core::iter::zip;
 use super::features::{FIRST_WORD_ROW, Features, ROOT_ROW, UNKNOWN_ROW};
 use super::{LEAST_BLOCK, MAX_LAYERS, take_block};
 use crate::arena::{Arena, bytes};
-use crate::hook::Hook;
+use crate::hook::{Hook, Stage};
 use crate::layers::{Arithmetic, Kind, Layer, Layers, Lexicon, MAX_NORM_WIDTH};
 use crate::scorer::Job;
 use crate::{ModelError, ParseError};
@@ -114,6 +114,7 @@ impl<'a> Encoder<'a> {
         let (block_rows, block) =
             take_block::<A>(&mut arena, count.max(LEAST_BLOCK), self.block_width())?;
 
+        job.hook.enter(Stage::Features);
         let vector = &mut block[..self.input.columns];
         for (position, input) in (0..count).zip(inputs.chunks_exact_mut(vector.len())) {
             job.hook.poll()?;
@@ -128,10 +129,13 @@ impl<'a> Encoder<'a> {
         let mut layers = self.context;
         for _ in 0..self.context_layers {
             let layer = Context::read(&mut layers, width).map_err(|_| ParseError::InvalidModel)?;
+            job.hook.enter(Stage::Norm);
             rows.convolve(math, &layer, job.hook)?;
+            job.hook.enter(Stage::Gates);
             rows.pool(math, &layer, job.hook)?;
             rows.add_output(math, &layer, job.hook)?;
         }
+        job.hook.enter(Stage::Norm);
         for (row, encoded) in zip(residual.chunks_exact(width), encoded.chunks_exact_mut(width)) {
             job.hook.poll()?;
             math.normalize(row, state);

@@ -5,7 +5,9 @@ use core::iter::zip;
 use super::features::{DISTANCE_ROWS, distance_row};
 use super::{LEAST_BLOCK, take_block};
 use crate::arena::{Arena, bytes};
+use crate::confidence;
 use crate::decode::Decoder;
+use crate::hook::Stage;
 use crate::layers::{Arithmetic, Kind, Layer, Layers, MAX_NORM_WIDTH, best};
 use crate::model::Labels;
 use crate::scorer::{Job, NO_TAG};
@@ -19,7 +21,7 @@ pub struct Heads<'a> {
     arc_weights: Layer<'a>,
     labels: Pair<'a>,
     label_output: Layer<'a>,
-    decoder: Decoder,
+    pub decoder: Decoder,
 }
 
 /// The terms of `relu(H[head] + D[dependent] + E[distance])`.
@@ -84,6 +86,7 @@ impl<'a> Heads<'a> {
         encoded: &[A::Narrow],
         mut arena: Arena,
     ) -> Result<(), ParseError> {
+        job.hook.enter(Stage::Labels);
         let (inputs, known) = (self.tags.columns, self.tags.rows);
         let (rows, scores) = take_block::<A>(&mut arena, job.tags.len(), known)?;
         for (encoded, tags) in
@@ -109,7 +112,14 @@ impl<'a> Heads<'a> {
         let words = job.heads.len();
         let arcs = arena.take((words + 1) * (words + 1))?;
         self.score_arcs(math, job, encoded, arcs, arena.scope())?;
-        self.decoder.best(arcs, words, job.mask, arena, job.heads, job.hook).map(|_| ())
+        self.decoder.best(arcs, words, job.mask, arena.scope(), job.heads, job.hook)?;
+        if confidence::wanted(&mut job.estimate).is_some() {
+            // The decoder has overwritten the scores, and a copy would cost a device more.
+            self.score_arcs(math, job, encoded, arcs, arena.scope())?;
+        }
+        confidence::wanted(&mut job.estimate).map_or(Ok(()), |estimate| {
+            estimate.add_heads(self.decoder, arcs, job.heads, job.mask, arena, job.hook)
+        })
     }
 
     pub fn score_arcs<A: Arithmetic>(
@@ -120,6 +130,7 @@ impl<'a> Heads<'a> {
         arcs: &mut [A::Score],
         mut arena: Arena,
     ) -> Result<(), ParseError> {
+        job.hook.enter(Stage::Arcs);
         let Pair { head, dependent, distances } = &self.arcs;
         let (words, width, inputs) = (job.heads.len(), self.arcs.width(), head.columns);
         let dependents = arena.take(words * width)?;
@@ -152,6 +163,7 @@ impl<'a> Heads<'a> {
         encoded: &[A::Narrow],
         mut arena: Arena,
     ) -> Result<(), ParseError> {
+        job.hook.enter(Stage::Labels);
         let Pair { head, dependent, distances } = &self.labels;
         let (words, width, inputs) = (job.heads.len(), self.labels.width(), head.columns);
         let known = self.label_output.rows;
@@ -174,13 +186,19 @@ impl<'a> Heads<'a> {
             }
         }
 
-        let mut arcs = zip(job.heads.iter(), job.relations.iter_mut());
+        let mut arcs = zip(job.heads.iter(), job.relations.iter_mut()).enumerate();
         for hidden in hidden.chunks(rows * width) {
             math.linear(&self.label_output, hidden, block, job.hook)?;
-            for (scores, (&head, relation)) in zip(block.chunks_exact(known).take(rows), &mut arcs)
+            for (scores, (index, (&head, relation))) in
+                zip(block.chunks_exact(known).take(rows), &mut arcs)
             {
-                *relation =
-                    best(scores, |relation| job.labels.allows(relation, head.into())) as u16;
+                let allowed = |relation| job.rules.allow(relation, head.into(), index + 1);
+                *relation = best(scores, allowed) as u16;
+                if let Some(estimate) = confidence::wanted(&mut job.estimate) {
+                    job.hook.poll()?;
+                    let scores = scores.iter().enumerate().filter(|it| allowed(it.0));
+                    estimate.add_relation(index, scores.map(|it| A::score(*it.1)));
+                }
             }
         }
         Ok(())

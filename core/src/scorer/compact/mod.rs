@@ -51,6 +51,10 @@ impl<'a> Network<'a> {
         Ok(Self { encoder, heads })
     }
 
+    pub fn decoder(&self) -> Decoder {
+        self.heads.decoder
+    }
+
     pub fn scratch_bytes<A: Arithmetic>(&self, words: usize) -> usize {
         arena::bytes::<A::Narrow>((words + 1) * self.encoder.width())
             + self.encoder.scratch_bytes::<A>(words + 1).max(self.heads.scratch_bytes::<A>(words))

@@ -97,8 +97,8 @@ impl<'a> Sparse<'a> {
         for (index, &head) in job.heads.iter().enumerate() {
             let features = table.relation_slots(nodes, job.heads, index + 1);
             let mut best = (0, A::Score::FORBIDDEN);
-            for relation in 0..job.labels.relations.count() {
-                if job.labels.allows(relation, head.into()) {
+            for relation in 0..job.rules.labels.relations.count() {
+                if job.rules.allow(relation, head.into(), index + 1) {
                     job.hook.poll()?;
                     let slots = features.iter().map(|&slot| table.with_relation(slot, relation));
                     let score = math.gather(layer, slots);

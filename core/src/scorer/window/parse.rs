@@ -6,7 +6,7 @@ use super::encoding::Encoding;
 use super::network::Network;
 use super::scores::{self, Member};
 use super::stages::{
-    alone, best_score, choose_heads, choose_relations, every_arc, prune, score_arcs,
+    alone, best_score, choose_heads, choose_relations, every_arc, prune, score_arcs, weigh_heads,
 };
 use super::{Combiner, Ensemble, ORDER_SECTIONS, SECTION, Shape};
 use crate::arena::{Arena, bytes};
@@ -62,7 +62,7 @@ impl<'a> Networks<'a> {
         self.sections.iter().flatten().map(|(shape, _)| shape)
     }
 
-    fn decoder(&self) -> Decoder {
+    pub fn decoder(&self) -> Decoder {
         if self.ensemble.spanning { Decoder::Spanning } else { Decoder::Eisner }
     }
 
@@ -118,15 +118,17 @@ impl<'a> Networks<'a> {
         job: &mut Job,
         mut arena: Arena,
     ) -> Result<(), ParseError> {
-        let (order, words, names) = (self.ensemble.order, job.heads.len(), job.labels);
+        let (order, words, names) = (self.ensemble.order, job.heads.len(), job.rules.labels);
         let network = self.network(0, names)?.ok_or(ParseError::InvalidModel)?;
         let mut arena = arena.scope();
         let first = Encoding::new(math, &network, job, &mut arena)?;
         if order == 1 {
             let mut scratch = arena.scope();
-            let best = |scores: &[A::Score], head| best_score(scores, names, head);
+            let rules = job.rules;
+            let best = |scores: &[A::Score], head, word| best_score(scores, rules, head, word);
             let arcs = score_arcs(math, &first, best, job.hook, &mut scratch)?;
             self.decoder().best(arcs, words, job.mask, scratch, job.heads, job.hook)?;
+            weigh_heads(math, &first, self.decoder(), job, arena.scope())?;
             return choose_relations(math, &[alone(&first)], 1, job, arena);
         }
         let mut mask = ArcMask::all(words, &mut arena)?;
@@ -135,10 +137,11 @@ impl<'a> Networks<'a> {
                 .for_each(|(head, word)| mask.set(head, word, given.allows(head, word)));
         }
         prune(math, &first, self.ensemble.pruning, &mut mask, job.hook, arena.scope())?;
-        self.with_members(math, &first, job, arena, |members, job, mut arena| {
+        self.with_members(math, &first, job, arena.scope(), |members, job, mut arena| {
             choose_heads(math, members, order, &mask, job, arena.scope())?;
             choose_relations(math, members, order, job, arena)
-        })
+        })?;
+        weigh_heads(math, &first, Decoder::Eisner, job, arena)
     }
 
     /// Narrows `mask` as the first order would under `pruning`.
@@ -150,7 +153,7 @@ impl<'a> Networks<'a> {
         job: &mut Job,
         mut arena: Arena,
     ) -> Result<(), ParseError> {
-        let network = self.network(0, job.labels)?.ok_or(ParseError::InvalidModel)?;
+        let network = self.network(0, job.rules.labels)?.ok_or(ParseError::InvalidModel)?;
         let mut arena = arena.scope();
         let first = Encoding::new(math, &network, job, &mut arena)?;
         prune(math, &first, pruning, mask, job.hook, arena)
@@ -166,7 +169,7 @@ impl<'a> Networks<'a> {
         job: &mut Job,
         mut arena: Arena,
     ) -> Result<(), ParseError> {
-        let network = self.network(0, job.labels)?.ok_or(ParseError::InvalidModel)?;
+        let network = self.network(0, job.rules.labels)?.ok_or(ParseError::InvalidModel)?;
         let mut arena = arena.scope();
         let first = Encoding::new(math, &network, job, &mut arena)?;
         self.with_members(math, &first, job, arena, |members, job, mut arena| {
@@ -194,7 +197,7 @@ impl<'a> Networks<'a> {
         mut arena: Arena,
         work: impl FnOnce(&[Member<A>], &mut Job, Arena) -> Result<(), ParseError>,
     ) -> Result<(), ParseError> {
-        let (second, third) = (self.network(1, job.labels)?, self.network(2, job.labels)?);
+        let (second, third) = (self.network(1, job.rules.labels)?, self.network(2, job.rules.labels)?);
         let mut arena = arena.scope();
         let mut encode = |network| Encoding::new(math, network, job, &mut arena);
         let second = second.as_ref().map(&mut encode).transpose()?;

@@ -9,7 +9,7 @@ use crate::hook::Hook;
 use crate::layers::Fixed;
 #[cfg(feature = "float")]
 use crate::layers::Float;
-use crate::scorer::{Job, Scorer};
+use crate::scorer::{Job, Rules, Scorer};
 use crate::words::Forms;
 use crate::{Model, ParseError, Tag, Token};
 
@@ -84,8 +84,9 @@ impl Model<'_> {
             tags,
             heads: arena.take(words)?,
             relations: &mut [],
-            labels: &self.labels,
+            rules: Rules { labels: &self.labels, constraints: &[] },
             mask: None,
+            estimate: None,
             hook: &mut Hook::default(),
         };
         work(networks, job, arena)

@@ -4,13 +4,12 @@ use core::iter::zip;
 
 use super::encoding::Encoding;
 use super::scores::{self, LabelScores, Member};
-use crate::ParseError;
 use crate::arena::Arena;
-use crate::decode::{self, ArcMask, Factor, Forest, Pruning, Score};
+use crate::decode::{self, ArcMask, Decoder, Factor, Forest, Pruning, Score};
 use crate::hook::Hook;
 use crate::layers::{self, Arithmetic};
-use crate::model::Labels;
-use crate::scorer::Job;
+use crate::scorer::{Job, Rules};
+use crate::{ParseError, confidence};
 
 pub fn alone<'a, A: Arithmetic>(encoding: &'a Encoding<'a, A>) -> Member<'a, A> {
     Member { encoding, combiner: None }
@@ -23,11 +22,11 @@ pub fn every_arc(words: usize) -> impl Iterator<Item = (usize, usize)> + Clone {
     (0..words + 1).flat_map(from)
 }
 
-/// Every arc's first-order score, which `reduce` makes of its labels' scores and its head.
+/// Every arc's first-order score, which `reduce` makes of its labels' scores and its two ends.
 pub fn score_arcs<'a, A: Arithmetic>(
     math: A,
     first: &Encoding<A>,
-    reduce: impl Fn(&[A::Score], usize) -> A::Score,
+    reduce: impl Fn(&[A::Score], usize, usize) -> A::Score,
     hook: &mut Hook,
     arena: &mut Arena<'a>,
 ) -> Result<&'a mut [A::Score], ParseError> {
@@ -36,7 +35,7 @@ pub fn score_arcs<'a, A: Arithmetic>(
     let factors = every_arc(words).map(|(head, word)| Factor::arc(head as u16, word as u16));
     let mut scores = LabelScores::new(math, &[alone(first)], factors, &mut arena.scope())?;
     for (head, word) in every_arc(words) {
-        arcs[head * (words + 1) + word] = reduce(scores.next(hook)?, head);
+        arcs[head * (words + 1) + word] = reduce(scores.next(hook)?, head, word);
     }
     Ok(arcs)
 }
@@ -49,22 +48,38 @@ pub fn prune<A: Arithmetic>(
     hook: &mut Hook,
     mut arena: Arena,
 ) -> Result<(), ParseError> {
-    let over_labels = |scores: &[A::Score], _| A::Score::log_sum_exp(scores.iter().copied());
     let arcs = score_arcs(math, first, over_labels, hook, &mut arena)?;
     decode::prune(arcs, first.words, pruning, mask, arena, hook)
 }
 
-/// The best relation for an arc from `head`. Without labels it is the first that may stand there.
-fn best_relation<S: Score>(scores: &[S], names: &Labels, head: usize) -> usize {
-    let allowed = |relation| names.allows(relation, head);
+fn over_labels<S: Score>(scores: &[S], _head: usize, _word: usize) -> S {
+    S::log_sum_exp(scores.iter().copied())
+}
+
+/// Gives the chosen heads their confidence, if it is wanted, from the marginals that prune.
+pub fn weigh_heads<A: Arithmetic>(
+    math: A,
+    first: &Encoding<A>,
+    decoder: Decoder,
+    job: &mut Job,
+    mut arena: Arena,
+) -> Result<(), ParseError> {
+    let Some(estimate) = confidence::wanted(&mut job.estimate) else { return Ok(()) };
+    let arcs = score_arcs(math, first, over_labels, job.hook, &mut arena)?;
+    estimate.add_heads(decoder, arcs, job.heads, job.mask, arena, job.hook)
+}
+
+/// The best relation for an arc. Without labels it is the first that may stand there.
+fn best_relation<S: Score>(scores: &[S], rules: Rules, head: usize, word: usize) -> usize {
+    let allowed = |relation| rules.allow(relation, head, word);
     match scores {
-        [_] => (0..names.relations.count()).position(allowed).unwrap_or(0),
+        [_] => (0..rules.labels.relations.count()).position(allowed).unwrap_or(0),
         _ => layers::best(scores, allowed),
     }
 }
 
-pub fn best_score<S: Score>(scores: &[S], names: &Labels, head: usize) -> S {
-    scores[best_relation(scores, names, head).min(scores.len() - 1)]
+pub fn best_score<S: Score>(scores: &[S], rules: Rules, head: usize, word: usize) -> S {
+    scores[best_relation(scores, rules, head, word).min(scores.len() - 1)]
 }
 
 /// Finds the best tree of `order` among the arcs of `mask`.
@@ -85,9 +100,10 @@ pub fn choose_heads<A: Arithmetic>(
     let forest = Forest::new(order, mask, &mut arena, job.hook)?;
     let mut arena = arena.scope();
     let mut scores = LabelScores::new(math, members, forest.factors(), &mut arena)?;
-    let mut heads = forest.factors().map(|factor| factor.head.into());
+    let mut arcs = forest.factors().map(|factor| (factor.head.into(), factor.dependent.into()));
     let score = |_, hook: &mut Hook| {
-        Ok(best_score(scores.next(hook)?, job.labels, heads.next().unwrap_or(0)))
+        let (head, word) = arcs.next().unwrap_or_default();
+        Ok(best_score(scores.next(hook)?, job.rules, head, word))
     };
     forest.best(score, arena, job.heads, job.hook).map(|_| ())
 }
@@ -103,8 +119,14 @@ pub fn choose_relations<A: Arithmetic>(
     let heads = &*job.heads;
     let factors = (1..heads.len() as u16 + 1).map(|word| Factor::in_tree(heads, word, order));
     let mut scores = LabelScores::new(math, members, factors, &mut arena.scope())?;
-    for (relation, &head) in zip(&mut *job.relations, heads) {
-        *relation = best_relation(scores.next(job.hook)?, job.labels, head.into()) as u16;
+    for (index, (relation, &head)) in zip(&mut *job.relations, heads).enumerate() {
+        let (scores, head) = (scores.next(job.hook)?, head.into());
+        *relation = best_relation(scores, job.rules, head, index + 1) as u16;
+        if let Some(estimate) = confidence::wanted(&mut job.estimate).filter(|_| scores.len() > 1) {
+            let scores = scores.iter().enumerate();
+            let allowed = scores.filter(|it| job.rules.allow(it.0, head, index + 1));
+            estimate.add_relation(index, allowed.map(|it| *it.1));
+        }
     }
     Ok(())
 }

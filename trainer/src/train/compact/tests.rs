@@ -113,8 +113,9 @@ fn core_scores<A: Arithmetic>(math: A, model: &Model, forms: &[String]) -> Vec<A
         tags: &mut tags,
         heads: &mut heads,
         relations: &mut relations,
-        labels: &labels,
+        rules: sprig_core::scorer::Rules { labels: &labels, constraints: &[] },
         mask: None,
+        estimate: None,
         hook: &mut Hook::default(),
     };
     let mut arcs = vec![Score::ZERO; (forms.len() + 1).pow(2)];

@@ -1,0 +1,55 @@
+//! The product in NEON, which every 64-bit Arm processor has.
+
+use core::arch::aarch64::*;
+
+use bytemuck::cast;
+
+use super::{GROUP, MULTIPLIER_BITS, Matrix, TILE};
+
+#[target_feature(enable = "neon")]
+pub fn multiply(matrix: &Matrix, mut input: &[[i8; GROUP]], mut output: &mut [i16]) {
+    while rows::<2>(matrix, &mut input, &mut output).is_some() {}
+    rows::<1>(matrix, &mut input, &mut output);
+}
+
+/// Takes `ROWS` rows off the front of `input` and `output`, if both have them.
+#[target_feature(enable = "neon")]
+fn rows<const ROWS: usize>(
+    matrix: &Matrix,
+    input: &mut &[[i8; GROUP]],
+    output: &mut &mut [i16],
+) -> Option<()> {
+    let (inputs, output) = matrix.take_rows::<ROWS>(input, output)?;
+    for tile in matrix.tiles() {
+        // For each four outputs, two vectors with two partial sums of each.
+        let mut sums = [[[vdupq_n_s32(0); 2]; TILE / 4]; ROWS];
+        // Two groups' products fit 16 bits together. A missing last group counts as zeros.
+        for first in (0..tile.weights.len()).step_by(2) {
+            let second = (first + 1).min(tile.weights.len() - 1);
+            let weights: [[int8x16_t; 4]; 2] = cast([tile.weights[first], tile.weights[second]]);
+            for row in 0..ROWS {
+                let later = if second > first { inputs[row][second] } else { [0; GROUP] };
+                let a = vreinterpretq_s8_s32(vdupq_n_s32(cast(inputs[row][first])));
+                let b = vreinterpretq_s8_s32(vdupq_n_s32(cast(later)));
+                for (quarter, [low, high]) in sums[row].iter_mut().enumerate() {
+                    let (v, w) = (weights[0][quarter], weights[1][quarter]);
+                    let products = vmull_s8(vget_low_s8(v), vget_low_s8(a));
+                    *low = vpadalq_s16(*low, vmlal_s8(products, vget_low_s8(w), vget_low_s8(b)));
+                    *high = vpadalq_s16(*high, vmlal_high_s8(vmull_high_s8(v, a), w, b));
+                }
+            }
+        }
+        let scales: [int32x4_t; 4] = cast(*tile.scales);
+        for (row, sums) in sums.into_iter().enumerate() {
+            let mut results = [vdup_n_s16(0); 4];
+            for (quarter, [low, high]) in sums.into_iter().enumerate() {
+                let multipliers = vshrq_n_s32::<16>(vshlq_n_s32::<16>(scales[quarter]));
+                let product = vmulq_s32(vpaddq_s32(low, high), multipliers);
+                let scaled = vshrq_n_s32::<{ MULTIPLIER_BITS as i32 }>(product);
+                results[quarter] = vqmovn_s32(vsraq_n_s32::<16>(scaled, scales[quarter]));
+            }
+            matrix.store(&tile, cast(results), row, output);
+        }
+    }
+    Some(())
+}

@@ -34,6 +34,11 @@ impl Confidence {
         Self(if percent == 0 { i32::MIN } else { mass.ln_mass() })
     }
 
+    /// The confidence that has this [`logarithm`](Self::logarithm).
+    pub fn from_logarithm(logarithm: i32) -> Self {
+        Self(logarithm.min(0))
+    }
+
     /// The natural logarithm of the probability, in 256ths. It is 0 for certainty.
     pub fn logarithm(self) -> i32 {
         self.0
@@ -51,12 +56,16 @@ impl Confidence {
 /// probabilities. Each is the inverse of a temperature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Calibration {
+    /// For the scores of arcs.
     pub heads: u16,
+    /// For the scores of an arc's relations.
     pub relations: u16,
 }
 
 impl Calibration {
+    /// The section's kind.
     pub const SECTION: &'static str = "calibration";
+    /// What a model without the section has.
     pub const NONE: Self = Self { heads: 256, relations: 256 };
 }
 

@@ -76,7 +76,9 @@ impl fmt::Display for Conflict {
 /// Decides which relations a word may have.
 #[derive(Clone, Copy)]
 pub struct Rules<'a> {
+    /// Where training saw each relation.
     pub labels: &'a Labels<'a>,
+    /// The caller's.
     pub constraints: &'a [Constraint],
 }
 

@@ -9,18 +9,22 @@ fn is_on(feature: &str) -> bool {
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=memory");
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let ending = if is_on("large") { "-large.x" } else { ".x" };
     let mut maps = Vec::new();
     for entry in fs::read_dir("memory")? {
-        let entry = entry?;
-        if entry.file_name().to_string_lossy().strip_suffix(ending).is_some_and(is_on) {
-            maps.push(fs::read_to_string(entry.path())?);
+        let path = entry?.path();
+        if let Some(board) = path.file_stem().and_then(|name| name.to_str()).filter(|it| is_on(it)) {
+            let large = path.with_file_name(format!("{board}-large.x"));
+            maps.push(fs::read_to_string(if is_on("large") && large.exists() { large } else { path })?);
         }
     }
     let [map] = &maps[..] else {
-        return Err(format!("turn on the feature of one board with a memory/BOARD{ending}").into());
+        return Err("turn on the feature of one board with a memory/BOARD.x".into());
     };
     fs::write(out.join("memory.x"), format!("{map}\n{}", fs::read_to_string("memory/regions.x")?))?;
+    // Only the Cortex-M's runtime includes the map by itself.
+    if env::var("CARGO_CFG_TARGET_ARCH")? != "arm" {
+        println!("cargo::rustc-link-arg=-Tmemory.x");
+    }
     println!("cargo::rustc-link-search={}", out.display());
     println!("cargo::rustc-link-arg=-Tlink.x");
     Ok(())

@@ -7,17 +7,48 @@ use sprig_core::{Model, ParseError, Parser, Tag, Token, Tree, text::is_settled};
 use crate::meter::Meter;
 use crate::protocol::{self, Cost, Event, Failure, Input, Word};
 
+/// The confidence of a word or a tree, in a firmware that gives any.
+macro_rules! probability {
+    ($of:expr) => {{
+        #[cfg(feature = "confidence")]
+        let probability = $of.confidence().map(protocol::Probability::of);
+        #[cfg(not(feature = "confidence"))]
+        let probability = None;
+        probability
+    }};
+}
+
 /// Where an answer goes.
 pub(crate) trait Outlet {
     fn send(&mut self, event: Event);
     fn set_busy(&mut self, busy: bool);
 }
 
+/// The parser that a request asks for.
+#[derive(Clone, Copy)]
+pub(crate) struct Wish {
+    pub bound: usize,
+    pub confidence: bool,
+}
+
+impl Wish {
+    /// The bytes of workspace that it needs.
+    pub fn workspace_size(self, model: &Model) -> Result<usize, Failure> {
+        match self.confidence {
+            false => Ok(model.workspace_size(self.bound)),
+            #[cfg(feature = "confidence")]
+            true if model.has_confidence() => Ok(model.workspace_size_with_confidence(self.bound)),
+            true if model.has_confidence() => Err(Failure::NoConfidence),
+            true => Err(Failure::Bound(ParseError::NoConfidence)),
+        }
+    }
+}
+
 /// Sends a tree or a refusal for each sentence, and gives the byte at which to resume.
 pub(crate) fn parse<const MAX_WORDS: usize>(
     model: &Model,
     workspace: &mut [u8],
-    bound: usize,
+    wish: Wish,
     input: Input,
     counter: fn() -> u32,
     outlet: &mut dyn Outlet,
@@ -27,7 +58,13 @@ pub(crate) fn parse<const MAX_WORDS: usize>(
         meter.step();
         ControlFlow::Continue(())
     };
-    let mut parser = Parser::new(model, workspace, bound).map_err(Failure::Bound)?;
+    let bound = wish.bound;
+    let parser = match wish.confidence {
+        #[cfg(feature = "confidence")]
+        true => Parser::with_confidence(model, workspace, bound),
+        _ => Parser::new(model, workspace, bound),
+    };
+    let mut parser = parser.map_err(Failure::Bound)?;
     parser.set_hook(&mut hook);
     let mut answer = Answer { meter: &meter, outlet };
     match input {
@@ -131,8 +168,9 @@ impl Answer<'_> {
                 tag: word.tag(),
                 head: word.head_id() as u16,
                 relation: word.relation(),
+                confidence: probability!(word),
             }));
         }
-        self.outlet.send(Event::Tree(cost));
+        self.outlet.send(Event::Tree { cost, confidence: probability!(tree) });
     }
 }

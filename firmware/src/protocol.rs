@@ -30,6 +30,8 @@ pub enum Command<'a> {
     Parse {
         /// The most words in a sentence. `None` is the largest bound that the board allows.
         bound: Option<u16>,
+        /// Whether words and trees should carry their confidence.
+        confidence: bool,
         /// What to parse.
         #[serde(borrow)]
         input: Input<'a>,
@@ -80,8 +82,13 @@ pub enum Event<'a> {
     Status(#[serde(borrow)] Status<'a>),
     /// The next word of a tree.
     Word(Word<'a>),
-    /// Ends a tree, and says what it cost.
-    Tree(Cost),
+    /// Ends a tree.
+    Tree {
+        /// The work that it took.
+        cost: Cost,
+        /// That every head and relation is right, if that was asked for.
+        confidence: Option<Probability>,
+    },
     /// A sentence got no tree. The board goes on with the next one.
     Refused {
         /// Why.
@@ -150,11 +157,13 @@ pub struct ModelStatus<'a> {
     pub reads_tags: bool,
     /// The largest bound that the board allows with it. 0 if not even one word fits.
     pub bound: u16,
+    /// The same for trees with confidences. 0 also if firmware or model gives none.
+    pub bound_with_confidence: u16,
 }
 
 impl<'a> ModelStatus<'a> {
-    /// Describes a model that a board serves up to `bound` words.
-    pub fn new(model: &Model<'a>, bound: u16) -> Self {
+    /// Describes a model that a board serves up to these bounds.
+    pub fn new(model: &Model<'a>, bound: u16, bound_with_confidence: u16) -> Self {
         let file = model.as_bytes();
         Self {
             name: model.name(),
@@ -163,6 +172,7 @@ impl<'a> ModelStatus<'a> {
             tag_column: model.tag_column(),
             reads_tags: model.reads_tags(),
             bound,
+            bound_with_confidence,
         }
     }
 }
@@ -182,6 +192,25 @@ pub struct Word<'a> {
     pub head: u16,
     /// The name of its relation.
     pub relation: &'a str,
+    /// That its head and relation are right, if that was asked for.
+    pub confidence: Option<Probability>,
+}
+
+/// A probability in ten-thousandths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Probability(pub u16);
+
+#[cfg(feature = "confidence")]
+impl Probability {
+    /// Rounds a confidence.
+    pub fn of(confidence: sprig_core::Confidence) -> Self {
+        Self((confidence.probability() * 10_000.0 + 0.5) as u16)
+    }
+
+    /// The number, from 0 to 1.
+    pub fn get(self) -> f32 {
+        f32::from(self.0.min(10_000)) / 10_000.0
+    }
 }
 
 /// The work for one sentence, in ticks of the board's counter: instructions under QEMU.
@@ -211,6 +240,8 @@ pub enum Failure {
     NoModel,
     /// The board has no parser for the bound.
     Bound(ParseError),
+    /// The firmware was built without confidences.
+    NoConfidence,
 }
 
 impl fmt::Display for Failure {
@@ -225,6 +256,9 @@ impl fmt::Display for Failure {
             }
             Self::NoModel => f.write_str("the board has no usable model: write one to its flash"),
             Self::Bound(error) => error.fmt(f),
+            Self::NoConfidence => {
+                f.write_str("the firmware gives no confidences: build it with `confidence`")
+            }
         }
     }
 }

@@ -6,7 +6,7 @@ use embedded_hal::{delay::DelayNs, digital::OutputPin};
 use embedded_hal_nb::serial::{Read, Write};
 use sprig_core::{Model, ModelError, ParseError};
 
-use crate::answer::{self, Outlet};
+use crate::answer::{self, Outlet, Wish};
 use crate::frame::{FrameError, Receiver};
 use crate::link::Link;
 use crate::protocol::{
@@ -116,8 +116,8 @@ where
         (replies.request, replies.index) = (request.map_or(UNASKED, |request| request.number), 0);
         match request.map(|request| request.command) {
             Ok(Command::Hello) => self.service.greet(replies),
-            Ok(Command::Parse { bound, input }) => {
-                let outcome = self.service.parse(bound, input, replies);
+            Ok(Command::Parse { bound, confidence, input }) => {
+                let outcome = self.service.parse(bound, confidence, input, replies);
                 replies.send(outcome.map_or_else(Event::Failed, |resume| Event::Done { resume }));
             }
             Err(failure) => replies.send(Event::Failed(failure)),
@@ -162,7 +162,11 @@ impl<const MAX_WORDS: usize> Service<'_, MAX_WORDS> {
     fn greet(&self, outlet: &mut dyn Outlet) {
         let mut problem = heapless::String::<160>::new();
         let model = match &self.model {
-            Ok(model) => Ok(ModelStatus::new(model, self.largest_bound(model) as u16)),
+            Ok(model) => {
+                let [plain, confident] =
+                    [false, true].map(|it| self.largest_bound(model, it) as u16);
+                Ok(ModelStatus::new(model, plain, confident))
+            }
             Err(error) => {
                 // A longer message just ends early.
                 let _ = write!(problem, "{error}");
@@ -178,11 +182,12 @@ impl<const MAX_WORDS: usize> Service<'_, MAX_WORDS> {
         }));
     }
 
-    fn largest_bound(&self, model: &Model) -> usize {
+    fn largest_bound(&self, model: &Model, confidence: bool) -> usize {
         let (mut fits, mut too_large) = (0, MAX_WORDS + 1);
         while fits + 1 < too_large {
             let middle = fits.midpoint(too_large);
-            if model.workspace_size(middle) <= self.workspace.len() {
+            let needed = Wish { bound: middle, confidence }.workspace_size(model);
+            if needed.is_ok_and(|needed| needed <= self.workspace.len()) {
                 fits = middle;
             } else {
                 too_large = middle;
@@ -195,19 +200,21 @@ impl<const MAX_WORDS: usize> Service<'_, MAX_WORDS> {
     fn parse(
         &mut self,
         bound: Option<u16>,
+        confidence: bool,
         input: Input,
         outlet: &mut dyn Outlet,
     ) -> Result<u32, Failure> {
         let model = self.model.as_ref().map_err(|_| Failure::NoModel)?;
         // If nothing fits, the parser's error for one word has the sizes.
-        let bound = bound.map_or_else(|| self.largest_bound(model).max(1), usize::from);
-        let needed = model.workspace_size(bound);
+        let bound = bound.map_or_else(|| self.largest_bound(model, confidence).max(1), usize::from);
+        let wish = Wish { bound, confidence };
+        let needed = wish.workspace_size(model)?;
         if needed <= self.workspace.len() {
             if !(1..=MAX_WORDS).contains(&bound) {
                 return Err(Failure::Bound(ParseError::Bound { bound, limit: MAX_WORDS }));
             }
             self.usage.workspace_used = needed as u32;
         }
-        answer::parse::<MAX_WORDS>(model, self.workspace, bound, input, self.counter, outlet)
+        answer::parse::<MAX_WORDS>(model, self.workspace, wish, input, self.counter, outlet)
     }
 }

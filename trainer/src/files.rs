@@ -11,6 +11,8 @@ use encoding_rs::{Decoder, DecoderResult};
 pub const LINE_LIMIT: usize = 16 << 20;
 /// The most bytes in a text file that is read whole.
 pub const WHOLE_LIMIT: usize = 64 << 20;
+/// What [`TextReader::mark_invalid_bytes`] puts in their place. JSON never holds it.
+pub const INVALID_BYTES: char = '\0';
 /// The bytes asked of the system at a time.
 const BLOCK: usize = 64 << 10;
 
@@ -57,6 +59,7 @@ pub struct TextReader {
     taken_from: Place,
     /// Whether the text handed out ends in CR, so that an LF after it ends no further line.
     after_return: bool,
+    marks_invalid: bool,
 }
 
 #[derive(PartialEq)]
@@ -81,6 +84,7 @@ impl TextReader {
             place: Place::START,
             taken_from: Place::START,
             after_return: false,
+            marks_invalid: false,
         }
     }
 
@@ -91,6 +95,11 @@ impl TextReader {
             return Ok(Self::new("standard input", io::stdin()));
         }
         Ok(Self::new(path.display().to_string(), open(path)?))
+    }
+
+    /// Reads on past bytes that are not text, so that only their line is lost.
+    pub fn mark_invalid_bytes(&mut self) {
+        self.marks_invalid = true;
     }
 
     pub fn name(&self) -> &str {
@@ -143,14 +152,20 @@ impl TextReader {
                 outcome => break outcome.with_context(|| format!("cannot read {}", self.name))?,
             }
         };
-        let room = self.decoder.max_utf8_buffer_length_without_replacement(count);
-        self.text.reserve(room.context("a block of text is too large")?);
-        let (block, last) = (&self.block[..count], count == 0);
-        match self.decoder.decode_to_string_without_replacement(block, &mut self.text, last).0 {
-            DecoderResult::Malformed(..) => self.state = State::Invalid,
-            _ if last => self.state = State::Ended,
-            _ => {}
-        }
+        let (mut block, last) = (&self.block[..count], count == 0);
+        self.state = loop {
+            let room = self.decoder.max_utf8_buffer_length_without_replacement(block.len());
+            self.text.reserve(room.context("a block of text is too large")?);
+            match self.decoder.decode_to_string_without_replacement(block, &mut self.text, last) {
+                (DecoderResult::Malformed(..), read) if self.marks_invalid => {
+                    self.text.push(INVALID_BYTES);
+                    block = &block[read..];
+                }
+                (DecoderResult::Malformed(..), _) => break State::Invalid,
+                _ if last => break State::Ended,
+                _ => break State::Reading,
+            }
+        };
         Ok(true)
     }
 
@@ -196,6 +211,18 @@ pub fn excerpt(text: &str) -> String {
         Some((end, _)) => format!("{:?}…", &text[..end]),
         None => format!("{text:?}"),
     }
+}
+
+/// `text` for the eye: a terminal would obey control characters, and XML cannot hold them.
+pub fn shown(text: &str) -> String {
+    let visible = |character: char| match character {
+        _ if character.is_whitespace() => ' ',
+        // Besides, the marks that reorder what follows them, and the two that XML forbids.
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => '\u{fffd}',
+        _ if character.is_control() => '\u{fffd}',
+        _ => character,
+    };
+    text.chars().map(visible).collect()
 }
 
 /// Replaces the file at `path` in one step: a crash or a full disk leaves the old one as it was.

@@ -1,4 +1,12 @@
 //! Sprig on a host: trains, quantizes, evaluates and runs models.
+//!
+//! Most of this crate is the `trainer` program. Other programs get its threaded parser, as
+//! [`CorpusParser`]. To parse one sentence at a time, `sprig-core` is enough.
+
+#![warn(missing_docs)]
+
+mod calibrate;
+mod plot;
 
 #[doc(hidden)]
 pub mod budget;
@@ -18,6 +26,7 @@ pub mod models;
 pub mod nn;
 #[doc(hidden)]
 pub mod pack;
+#[doc(hidden)]
 pub mod parse;
 #[doc(hidden)]
 pub mod train;
@@ -25,3 +34,5 @@ pub mod train;
 pub mod treebank;
 #[doc(hidden)]
 pub mod vectors;
+
+pub use parse::{CorpusParser, Parsed, Word};

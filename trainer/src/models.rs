@@ -16,8 +16,11 @@ pub const DEFAULT: &str = "en";
 /// The largest model file that is read.
 pub const MAX_BYTES: u64 = 1 << 30;
 
-static SHIPPED: [(&str, &[u8]); 2] =
-    [("en", sprig_models::EN), ("en-float", sprig_models::EN_FLOAT)];
+static SHIPPED: [(&str, &[u8]); 3] = [
+    ("en", sprig_models::EN),
+    ("en-nano", sprig_models::EN_NANO),
+    ("en-float", sprig_models::EN_FLOAT),
+];
 
 /// A model file in memory.
 pub struct ModelBytes {

@@ -26,7 +26,8 @@ pub fn multiply(matrix: &Matrix, mut input: &[[i8; GROUP]], mut output: &mut [i1
             for (weights, (low, high)) in zip(tile.weights, zip(low, high)) {
                 add_block(weights, low, high, &mut sums);
             }
-            for ((&[whole, high], &scale), output) in zip(zip(&sums, tile.scales), &mut low_output) {
+            for ((&[whole, high], &scale), output) in zip(zip(&sums, tile.scales), &mut low_output)
+            {
                 let low = whole.wrapping_sub(high << 16).wrapping_sub(offsets);
                 *output = portable::rescale(low, scale);
                 if let Some(output) = high_output.next() {

@@ -152,6 +152,11 @@ impl<'a> Model<'a> {
     }
 
     #[doc(hidden)]
+    pub fn decoder(&self) -> crate::decode::Decoder {
+        self.scorer.decoder()
+    }
+
+    #[doc(hidden)]
     pub fn tokenizer(&self) -> &Tokenizer<'a> {
         &self.tokenizer
     }

@@ -2,6 +2,8 @@
 
 #![no_std]
 
+pub mod bare;
+
 use core::slice;
 
 use sprig_firmware::Memory;
@@ -24,6 +26,7 @@ unsafe extern "C" {
 ///
 /// Call it once: the buffers are not shared.
 pub unsafe fn memory(request_bytes: usize) -> Memory<'static> {
+    paint_stack();
     let (model, buffers) = (&raw const _model_start, &raw mut __sheap);
     let model_bytes = (&raw const _model_end).addr() - model.addr();
     let buffer_bytes = (&raw const _buffers_end).addr() - buffers.addr();
@@ -50,17 +53,36 @@ fn stack_bytes() -> usize {
     (&raw const _stack_start).addr() - (&raw const _stack_end).addr()
 }
 
-/// The runtime paints the stack at reset. Whatever has lost its paint has been used.
+const PAINT: u32 = 0xcccc_cccc;
+
+/// Paints the stack below this function's own frame.
+#[inline(never)]
+fn paint_stack() {
+    let (marker, mut word) = (core::hint::black_box(0), (&raw const _stack_end).cast_mut());
+    while word.addr() + 64 < (&raw const marker).addr() {
+        // SAFETY: the word lies in the stack's region, below every frame. No interrupt is on.
+        unsafe { word.write_volatile(PAINT) };
+        word = word.wrapping_add(1);
+    }
+}
+
+/// Whatever has lost its paint has been used.
 fn stack_used() -> usize {
     let is_painted = |&word: &usize| {
         // SAFETY: the word lies in the stack's region, which is aligned and was all written.
         let value = unsafe { (&raw const _stack_end).wrapping_add(word).read_volatile() };
-        value == cortex_m_rt::STACK_PAINT_VALUE
+        value == PAINT
     };
     stack_bytes() - 4 * (0..stack_bytes() / 4).take_while(is_painted).count()
 }
 
 /// Starts again after a fault. The new banner tells the host.
 pub fn reset() -> ! {
-    cortex_m::peripheral::SCB::sys_reset()
+    #[cfg(target_arch = "arm")]
+    cortex_m::peripheral::SCB::sys_reset();
+    // SAFETY: the runtime's entry sets up the stack and the statics afresh.
+    #[cfg(target_arch = "riscv32")]
+    unsafe {
+        core::arch::asm!("tail _start", options(noreturn))
+    }
 }

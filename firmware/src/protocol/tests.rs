@@ -22,9 +22,13 @@ fn frames_have_the_bytes_that_the_manual_gives() {
     let tokens = postcard::to_slice(&tokens, &mut buffer).unwrap();
     let commands = [
         Command::Hello,
-        Command::Parse { bound: None, input: Input::Text { text: "Go.", continues: true } },
-        Command::Parse { bound: Some(64), input: Input::Sentence("Go.") },
-        Command::Parse { bound: None, input: Input::Tokens(tokens) },
+        Command::Parse {
+            bound: None,
+            confidence: false,
+            input: Input::Text { text: "Go.", continues: true },
+        },
+        Command::Parse { bound: Some(64), confidence: true, input: Input::Sentence("Go.") },
+        Command::Parse { bound: None, confidence: false, input: Input::Tokens(tokens) },
     ];
     let model = ModelStatus {
         name: "m",
@@ -33,6 +37,7 @@ fn frames_have_the_bytes_that_the_manual_gives() {
         tag_column: TagColumn::Xpos,
         reads_tags: false,
         bound: 64,
+        bound_with_confidence: 40,
     };
     let word = Word {
         span: (0, 2),
@@ -41,6 +46,7 @@ fn frames_have_the_bytes_that_the_manual_gives() {
         tag: "VERB",
         head: 0,
         relation: "root",
+        confidence: None,
     };
     let too_small = ParseError::WorkspaceTooSmall { needed: 9, found: 8 };
     let events = [
@@ -54,8 +60,9 @@ fn frames_have_the_bytes_that_the_manual_gives() {
             tag: "DET",
             head: 3,
             relation: "det",
+            confidence: Some(Probability(9700)),
         }),
-        Event::Tree(Cost { ticks: 1000, longest_step: 100 }),
+        Event::Tree { cost: Cost { ticks: 1000, longest_step: 100 }, confidence: None },
         Event::Refused { error: ParseError::TooLong { words: 70, bound: 64 }, end: 300 },
         Event::Done { resume: 3 },
         Event::Failed(Failure::Damaged),

@@ -4,6 +4,9 @@
 mod support;
 
 mod accuracy;
+mod confidence;
+mod constraints;
+mod corpora;
 mod crossing;
 mod device;
 mod eval;
@@ -14,6 +17,7 @@ mod interface;
 mod model_file;
 mod paper_tables;
 mod parse;
+mod pictures;
 mod training;
 mod treebanks;
 mod window;

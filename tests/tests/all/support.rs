@@ -140,8 +140,37 @@ pub fn sample() -> String {
     root().join("tests/data/sample.conllu").to_str().unwrap().to_owned()
 }
 
+/// Trains an int8 model for a moment on the first sentences of [`sample`], and gives its path.
+pub fn small_model(scratch: &Scratch, preset: &str, settings: &[&str]) -> String {
+    let (treebank, model) =
+        (scratch.file("train.conllu", first_sentences(30)), scratch.path(preset));
+    let mut train = vec!["train", "--train", &treebank, "--preset", preset, "--output", &model];
+    train.extend(["--epochs=1", "--threads=1"]);
+    train.extend(settings.iter().flat_map(|&setting| ["--set", setting]));
+    succeeds(&train, "");
+    succeeds(&["export", &model, "--quantize", "--output", &model], "");
+    model
+}
+
+/// Settings that make a window model, and a sparse one, quick to train.
+pub const SMALL_WINDOW: [&str; 5] =
+    ["embedding=8", "first_hidden=16", "second_hidden=8", "filters=8", "cap=4"];
+pub const SMALL_SPARSE: [&str; 2] = ["arc_bits=14", "relation_bits=14"];
+
+/// The start of [`sample`].
+pub fn first_sentences(count: usize) -> String {
+    fs::read_to_string(sample()).unwrap().split_inclusive("\n\n").take(count).collect()
+}
+
 /// The sentences of [`sample`], as running text.
 pub fn sample_text() -> String {
     let sentences = sprig_trainer::treebank::read(sample()).unwrap();
     Vec::from_iter(sentences.iter().map(|sentence| sentence.text())).join(" ")
+}
+
+/// The multiply-accumulates that a model's matrices take for a word.
+pub fn matrix_weights(model: &str) -> f64 {
+    let report: serde_json::Value =
+        serde_json::from_str(&succeeds(&["inspect", model, "--json"], "")).unwrap();
+    report["matrix_weights"].as_f64().unwrap()
 }

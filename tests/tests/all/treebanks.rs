@@ -59,10 +59,9 @@ fn a_treebank_that_is_taken_for_text_gets_a_warning() {
 #[test]
 fn keep_parses_only_the_sentences_that_lack_a_head() {
     let partial = FULL.replace("0\troot", "_\t_");
-    let parsed = succeeds(&["parse", "--input", "conllu"], FULL);
     let output =
         succeeds(&["parse", "--keep", "--input", "conllu"], [FULL, &partial, FULL].concat());
-    assert_eq!(output, [FULL, &parsed, FULL].concat());
+    assert_eq!(output, FULL.repeat(3));
 }
 
 #[test]

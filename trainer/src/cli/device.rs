@@ -7,12 +7,14 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::HumanCount;
+use sprig_core::{Model, ParseError};
 
 use crate::device::{BOARDS, Board, Connection, Device, Emulator, Firmware, Line, Port, Work};
 use crate::{models, parse};
 
 /// Parse on a microcontroller, emulated or on a serial port
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  echo 'Open the door.' | trainer device --emulate microbit")]
 #[command(group = clap::ArgGroup::new("board").required(true))]
 pub struct Arguments {
     #[command(flatten)]
@@ -24,7 +26,7 @@ pub struct Arguments {
     #[arg(long, group = "board", value_name = "PATH")]
     port: Option<String>,
     /// A model file or a shipped model's name. --emulate loads it, and --port checks that the
-    /// board has it [default: en, or whichever the board has]
+    /// board has it [default: en or en-nano, or whichever the board has]
     #[arg(long)]
     model: Option<PathBuf>,
     /// Emulate this firmware [default: build it in the checkout]
@@ -49,7 +51,8 @@ fn board_parser() -> impl TypedValueParser<Value = &'static Board> {
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let timeout = Duration::from_secs(arguments.timeout.into());
-    let default = arguments.emulate.map(|_| models::DEFAULT.into());
+    let default = arguments.emulate.map(|board| board.model.into());
+    let confidence = arguments.options.confidence;
     let file = arguments.model.or(default).map(models::load).transpose()?;
     let model = file.as_ref().map(models::ModelBytes::open).transpose()?;
     ensure!(
@@ -57,45 +60,52 @@ pub fn run(arguments: Arguments) -> Result<()> {
         "a board runs only int8 models: make one with `trainer export MODEL --quantize`"
     );
 
-    let mut program_bytes = None;
+    ensure!(
+        !confidence || model.as_ref().is_none_or(Model::has_confidence),
+        ParseError::NoConfidence
+    );
+
+    let mut emulated = None;
     let line: Box<dyn Line> = if let Some((board, model)) = arguments.emulate.zip(model.as_ref()) {
         let firmware = match &arguments.firmware {
             Some(path) => Firmware::read(path)?,
-            None => Firmware::build_for(board, model)?,
+            None => Firmware::build_for(board, model, confidence)?,
         };
-        program_bytes = Some(firmware.program_bytes);
+        emulated = Some((board, firmware.program_bytes));
         Box::new(Emulator::start(board, &firmware, model.as_bytes())?)
     } else {
         let path = arguments.port.context("give --port or --emulate")?;
         Box::new(Port::open(&path, arguments.baud, timeout)?)
     };
-    let mut device = Device::new(Connection::new(line, timeout), arguments.max_words)?;
+    let mut device = Device::new(Connection::new(line, timeout), arguments.max_words, confidence)?;
     model.map_or(Ok(()), |model| device.check_model(&model))?;
 
     let outcome = parse::run(&arguments.options, vec![&mut device], None, io::stdout());
     // A refused sentence fails the run, but the figures for the others still stand.
-    let reported = if device.is_answering() { report(&mut device, program_bytes) } else { Ok(()) };
+    let reported = if device.is_answering() { report(&mut device, emulated) } else { Ok(()) };
     outcome.and(reported)
 }
 
-/// Prints the board's figures. Only an emulated board has `program_bytes`.
-fn report(device: &mut Device, program_bytes: Option<u64>) -> Result<()> {
+/// Prints the board's figures. An `emulated` one comes with the bytes of its program.
+fn report(device: &mut Device, emulated: Option<(&Board, u64)>) -> Result<()> {
     let (Work { sentences, words, cost }, bound) = (device.work(), device.bound());
     if words == 0 {
         return Ok(());
     }
     let status = device.status()?;
     let mut errors = io::stderr().lock();
-    let ticks = if program_bytes.is_some() { "emulated instructions" } else { "counter ticks" };
+    let scaled =
+        |ticks: u64| emulated.map_or(ticks, |(board, _)| ticks * 1000 / board.ticks_per_thousand);
+    let ticks = if emulated.is_some() { "emulated instructions" } else { "counter ticks" };
     writeln!(errors, "board: {}", status.board.escape_debug())?;
     writeln!(errors, "sentences: {}, words: {}", HumanCount(sentences), HumanCount(words))?;
     writeln!(
         errors,
         "speed: {} {ticks} a word, and at most {} between calls of the hook",
-        HumanCount(cost.ticks.div_ceil(words)),
-        HumanCount(cost.longest_step.into())
+        HumanCount(scaled(cost.ticks.div_ceil(words))),
+        HumanCount(scaled(cost.longest_step.into()))
     )?;
-    if let (Some(program), Ok(model)) = (program_bytes, status.model) {
+    if let (Some((_, program)), Ok(model)) = (emulated, status.model) {
         writeln!(errors, "flash: {}", sum(&[(program, "program"), (model.bytes.into(), "model")]))?;
     }
     let ram = sum(&[

@@ -11,6 +11,7 @@ use crate::{files, treebank};
 
 /// Score parsed files against a gold treebank
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  trainer parse dev.conllu | trainer eval dev.conllu -")]
 pub struct Arguments {
     /// The annotated treebank: CoNLL-U, CoNLL-X or Malt-TAB
     gold: PathBuf,

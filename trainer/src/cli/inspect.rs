@@ -10,6 +10,7 @@ use sprig_core::model::Encoding;
 use sprig_core::model::container::FORMAT_VERSION;
 use sprig_core::{MAX_WORDS, Model};
 
+use crate::files::shown;
 use crate::models;
 
 /// Show what a model is, and the flash and RAM that it needs
@@ -113,11 +114,9 @@ impl<'a> Report<'a> {
     }
 
     fn write(&self, out: &mut impl Write) -> std::io::Result<()> {
-        // A model's strings are its maker's, and may hold terminal escapes.
-        let plain = |text: &str| text.replace(char::is_control, "\u{fffd}");
         let tags = if self.reads_tags { "given" } else { "predicted" };
-        writeln!(out, "model      {} {}", plain(self.name), plain(self.version))?;
-        writeln!(out, "licence    {}", plain(self.licence))?;
+        writeln!(out, "model      {} {}", shown(self.name), shown(self.version))?;
+        writeln!(out, "licence    {}", shown(self.licence))?;
         writeln!(
             out,
             "scorer     {}, {}, {} matrix weights",
@@ -128,7 +127,7 @@ impl<'a> Report<'a> {
         writeln!(out, "relations  {}", self.relations.len())?;
         writeln!(out, "\n{:<28}{:>10}", "flash", "bytes")?;
         for section in &self.sections {
-            writeln!(out, "  {:<26}{:>10}", plain(section.kind), section.bytes)?;
+            writeln!(out, "  {:<26}{:>10}", shown(section.kind), section.bytes)?;
             if section.embedding_bytes > 0 {
                 writeln!(out, "    {:<24}{:>10}", "of which embeddings", section.embedding_bytes)?;
             }

@@ -1,5 +1,6 @@
 //! The command line, one file a command.
 
+mod calibrate;
 mod compare;
 mod device;
 mod eval;
@@ -11,7 +12,7 @@ mod train;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 /// Sprig: a dependency parser for microcontrollers and desktops
 #[derive(Parser)]
@@ -19,11 +20,17 @@ use clap::Parser;
 enum Command {
     Train(train::Arguments),
     Export(export::Arguments),
+    Calibrate(calibrate::Arguments),
     Parse(parse::Arguments),
     Eval(eval::Arguments),
     Compare(compare::Arguments),
     Inspect(inspect::Arguments),
     Device(device::Arguments),
+    /// Print completions for a shell
+    #[command(after_help = "Example:\n  source <(trainer completions bash)")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Runs the command in the program's arguments.
@@ -36,6 +43,12 @@ pub fn main() -> ExitCode {
         Command::Compare(arguments) => compare::run(arguments),
         Command::Inspect(arguments) => inspect::run(arguments),
         Command::Device(arguments) => device::run(arguments),
+        Command::Calibrate(arguments) => calibrate::run(arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "trainer", &mut script);
+            io::stdout().write_all(&script).map_err(Into::into)
+        }
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,6 +1,6 @@
 //! `trainer parse`
 
-use std::io;
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -10,6 +10,10 @@ use crate::parse::{self, Host};
 
 /// Parse text, tokens or a treebank, and print the trees
 #[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  echo 'She gave him the keys.' | trainer parse --format tree\n  \
+    trainer parse corpus.jsonl --format json --skip-bad > parsed.jsonl"
+)]
 pub struct Arguments {
     /// A model file, or a shipped model's name
     #[arg(long, default_value = models::DEFAULT)]
@@ -37,10 +41,13 @@ impl Threads {
     }
 }
 
-pub fn run(arguments: Arguments) -> Result<()> {
+pub fn run(mut arguments: Arguments) -> Result<()> {
     let bytes = models::load(&arguments.model)?;
     let model = bytes.open()?;
-    let host = || Host::new(&model, arguments.max_words);
+    // Trees on a terminal are progress enough.
+    arguments.options.progress = !io::stdout().is_terminal();
+    let confidence = arguments.options.confidence;
+    let host = || Host::new(&model, arguments.max_words)?.with_confidence(confidence);
     let hosts = (0..arguments.threads.count()).map(|_| host()).collect::<Result<_>>()?;
     let splitter = host()?;
     parse::run(&arguments.options, hosts, Some(&|text| splitter.settled_end(text)), io::stdout())

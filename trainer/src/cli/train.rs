@@ -62,6 +62,9 @@ pub struct Arguments {
     /// Go on from MODEL.checkpoint, if there is one
     #[arg(long)]
     resume: bool,
+    /// Draw the loss and the dev scores of each epoch
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
     #[command(flatten, next_help_heading = "A budget, for which sizes are chosen")]
     budget: Budget,
 }
@@ -74,7 +77,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
 
 fn read_trees(path: &Path) -> Result<Vec<Sentence>> {
     let sentences = treebank::read(path)?;
-    let has_tree = sentences.iter().any(|sentence| sentence.heads().is_some());
+    let has_tree = sentences.iter().flat_map(Sentence::words).any(|word| word.head.is_some());
     ensure!(has_tree, "{}: no sentence has a tree: fill in the heads", path.display());
     Ok(sentences)
 }
@@ -139,11 +142,12 @@ impl Arguments {
 
     /// Finds a bad `--output` now, and not after the training.
     fn check_output(&self) -> Result<()> {
-        let (output, name) = (&self.output, self.output.display());
-        models::check_output(output)?;
-        let folder = std::path::absolute(output)?.with_file_name("");
-        tempfile::tempfile_in(folder)
-            .with_context(|| format!("cannot write {name}: check its folder"))?;
+        models::check_output(&self.output)?;
+        ensure!(self.plot.as_ref() != Some(&self.output), "--plot and --output name one file");
+        for path in self.plot.iter().chain([&self.output]) {
+            tempfile::tempfile_in(std::path::absolute(path)?.with_file_name(""))
+                .with_context(|| format!("cannot write {}: check its folder", path.display()))?;
+        }
         Ok(())
     }
 
@@ -169,9 +173,13 @@ impl Arguments {
             _ => {}
         }
         let resume = self.resume && checkpoint.exists();
-        let model = train::train(&mut Run::start(&settings, &corpus, Some(&checkpoint), resume)?)?;
+        let mut run = Run::start(&settings, &corpus, Some(&checkpoint), resume)?;
+        let model = train::train(&mut run)?;
         files::write_whole(&self.output, &model)?;
         eprintln!("wrote {} ({} bytes)", self.output.display(), model.len());
+        if let Some(path) = &self.plot {
+            files::write_whole(path, train::plot_curves(&run.curves)?.as_bytes())?;
+        }
         if checkpoint.exists() {
             std::fs::remove_file(&checkpoint).with_context(|| format!("cannot remove {name}"))?;
         }

@@ -3,7 +3,9 @@
 use anyhow::{Context, Result, bail, ensure};
 use sprig_core::text::{Class, class};
 use sprig_core::{Model, ParseError};
-use sprig_firmware::protocol::{self, Command, Cost, Event, Input, ModelStatus, Token};
+use sprig_firmware::protocol::{
+    self, Command, Cost, Event, Input, ModelStatus, Probability, Token,
+};
 
 use super::{Connection, Message};
 use crate::parse::{Answers, Engine, Given, Request, Tags, Word};
@@ -17,6 +19,7 @@ pub struct Device {
     greeting: Message,
     tags: Tags,
     bound: u16,
+    confidence: bool,
     /// The most bytes of text or tokens in a request.
     room: usize,
     work: Work,
@@ -35,29 +38,32 @@ pub struct Work {
 struct Sentence<'a> {
     /// The byte of the request's text at which it ends.
     end: usize,
-    outcome: Result<(Vec<protocol::Word<'a>>, Cost), ParseError>,
+    outcome: Result<(Vec<protocol::Word<'a>>, Cost, Option<Probability>), ParseError>,
 }
 
 impl Device {
     /// Greets the board. With no `bound` on a sentence's words, it takes the board's largest.
-    pub fn new(mut connection: Connection, bound: Option<u16>) -> Result<Self> {
+    pub fn new(mut connection: Connection, bound: Option<u16>, confidence: bool) -> Result<Self> {
         let greeting = connection.greet()?;
         let model = model_status(&greeting)?;
         let tags = if model.reads_tags { Tags::Given } else { Tags::Predicted }(model.tag_column);
-        let (bound, largest) = (bound.unwrap_or(model.bound.max(1)), model.bound);
+        let largest = if confidence { model.bound_with_confidence } else { model.bound };
+        let bound = bound.unwrap_or(largest.max(1));
         let room = (greeting.status()?.request_bytes as usize).saturating_sub(REQUEST_OVERHEAD);
         ensure!(room >= 256, "the board takes requests of only {room} bytes: enlarge its buffer");
 
         // An empty text tries the bound before any input is read.
         let input = Input::Text { text: "", continues: false };
-        sentences(&connection.ask(Command::Parse { bound: Some(bound), input })?).with_context(
-            || format!("the board cannot take {bound} words with this model, but {largest}"),
-        )?;
+        sentences(&connection.ask(Command::Parse { bound: Some(bound), confidence, input })?)
+            .with_context(|| {
+                format!("the board cannot take {bound} words with this model, but {largest}")
+            })?;
         Ok(Self {
             connection,
             greeting,
             tags,
             bound,
+            confidence,
             room,
             work: Work::default(),
             is_answering: true,
@@ -67,7 +73,7 @@ impl Device {
     /// Fails unless the board has this very model.
     pub fn check_model(&self, model: &Model) -> Result<()> {
         let found = model_status(&self.greeting)?;
-        let wanted = ModelStatus::new(model, found.bound);
+        let wanted = ModelStatus::new(model, found.bound, found.bound_with_confidence);
         let describe = |model: ModelStatus| {
             format!("{:?} ({} bytes, checksum {:08x})", model.name, model.bytes, model.checksum)
         };
@@ -100,7 +106,11 @@ impl Device {
     }
 
     fn ask(&mut self, input: Input) -> Result<Vec<Message>> {
-        let replies = self.connection.ask(Command::Parse { bound: Some(self.bound), input });
+        let replies = self.connection.ask(Command::Parse {
+            bound: Some(self.bound),
+            confidence: self.confidence,
+            input,
+        });
         self.is_answering = replies.is_ok();
         replies
     }
@@ -165,14 +175,18 @@ impl Device {
     }
 
     fn parse_tokens(&mut self, given: &[Given], answers: &mut Answers) -> Result<()> {
+        if given.iter().any(|word| word.head.is_some() || word.relation.is_some()) {
+            answers.refuse(0, "the firmware takes no constraints: use `trainer parse --keep`");
+            return Ok(());
+        }
         let mut bytes = Vec::new();
-        for &Given { form, tag } in given {
+        for &Given { form, tag, .. } in given {
             bytes = postcard::to_extend(&Token { form, tag }, bytes)?;
         }
         let text = given.iter().map(|word| word.form).collect::<Vec<_>>().join(" ");
         self.parse_one(Input::Tokens(&bytes), bytes.len(), &text, answers)?;
         // A tree keeps each given tag that the model has.
-        let words = answers.sentences().flatten().flatten().zip(given);
+        let words = answers.words().zip(given);
         let lacking = words.filter_map(|(word, given)| given.tag.filter(|&tag| tag != word.tag));
         for tag in lacking.collect::<Vec<_>>() {
             answers.warn_of_unknown_tag(tag);
@@ -193,7 +207,7 @@ impl Device {
         start: usize,
         answers: &mut Answers,
     ) -> Result<()> {
-        let (words, cost) = match sentence.outcome {
+        let (words, cost, confidence) = match sentence.outcome {
             Ok(tree) => tree,
             Err(error) => {
                 answers.refuse(start, error);
@@ -210,9 +224,10 @@ impl Device {
                 tag: word.tag,
                 head: word.head.into(),
                 relation: word.relation,
+                confidence: word.confidence.map(Probability::get),
             });
         }
-        answers.end_sentence();
+        answers.end_sentence(confidence.map(Probability::get));
         let work = &mut self.work;
         work.sentences += 1;
         work.words += words.len() as u64;
@@ -250,9 +265,9 @@ fn sentences(replies: &[Message]) -> Result<(Vec<Sentence<'_>>, usize)> {
     for reply in replies {
         match reply.event()? {
             Event::Word(word) => words.push(word),
-            Event::Tree(cost) => sentences.push(Sentence {
+            Event::Tree { cost, confidence } => sentences.push(Sentence {
                 end: words.last().map_or(0, |word| word.span.1 as usize),
-                outcome: Ok((std::mem::take(&mut words), cost)),
+                outcome: Ok((std::mem::take(&mut words), cost, confidence)),
             }),
             Event::Refused { error, end } => {
                 sentences.push(Sentence { end: end as usize, outcome: Err(error) });

@@ -11,6 +11,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use elf::{ElfBytes, abi::PT_LOAD, endian::AnyEndian};
 use sprig_core::Model;
+use sprig_core::decode::Decoder;
 
 use super::Board;
 
@@ -23,11 +24,17 @@ pub struct Firmware {
     pub model_region: Range<u64>,
 }
 
-/// A board has a build for the compact scorer, and one with every scorer and all of its memory.
+/// The Cargo features that a board's firmware is built with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Build {
-    Default,
-    Large,
+pub struct Build {
+    /// Every scorer and decoder, and all of the board's memory.
+    pub large: bool,
+    pub confidence: bool,
+}
+
+impl Build {
+    pub const DEFAULT: Self = Self { large: false, confidence: false };
+    pub const LARGE: Self = Self { large: true, confidence: false };
 }
 
 impl Firmware {
@@ -57,14 +64,16 @@ impl Firmware {
     }
 
     /// Builds the default firmware if it can hold and run the model, and else the large one.
-    pub fn build_for(board: &Board, model: &Model) -> Result<Self> {
-        if model.scorer() == "compact" {
-            let firmware = Self::build(board, Build::Default)?;
-            if model.as_bytes().len() as u64 <= firmware.model_room() {
+    pub fn build_for(board: &Board, model: &Model, confidence: bool) -> Result<Self> {
+        let is_usual = model.scorer() == "compact" && model.decoder() == Decoder::Eisner;
+        // Confidences take a second chart.
+        if is_usual && !(confidence && board.has_large_map) {
+            let firmware = Self::build(board, Build { large: false, confidence })?;
+            if model.as_bytes().len() as u64 <= firmware.model_room() || !board.has_large_map {
                 return Ok(firmware);
             }
         }
-        Self::build(board, Build::Large)
+        Self::build(board, Build { large: true, confidence })
     }
 
     /// The bytes of the largest model that fits.
@@ -83,7 +92,7 @@ pub fn compile(board: &Board, build: Build, example: Option<&str>) -> Result<Vec
         package.display()
     );
     let folder = checkout.join("target/firmware");
-    // Both builds end in the same file, so another run must wait until this one has read it.
+    // All builds end in the same file, so another run must wait until this one has read it.
     let _lock = fs::create_dir_all(&folder)
         .and_then(|()| File::create(folder.join("device.lock")))
         .and_then(|file| file.lock().map(|()| file))
@@ -100,7 +109,8 @@ pub fn compile(board: &Board, build: Build, example: Option<&str>) -> Result<Vec
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     cargo.current_dir(package).args(["build", "--release", "--quiet"]).args(choice);
     cargo.args(["--target", board.target, "--features", board.name]);
-    cargo.args((build == Build::Large).then_some("--features=large"));
+    cargo.args(build.large.then_some("--features=large"));
+    cargo.args(build.confidence.then_some("--features=confidence"));
     // Flags that suit the host, such as `-Ctarget-cpu=native`, do not suit the board.
     cargo.env("CARGO_ENCODED_RUSTFLAGS", "").arg("--target-dir").arg(&folder);
     let output = cargo.stdin(Stdio::null()).output();

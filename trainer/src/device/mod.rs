@@ -11,7 +11,7 @@ mod engine;
 mod firmware;
 mod line;
 
-pub use boards::{BOARDS, Board, STM32F405};
+pub use boards::{BOARDS, Board, FE310, MICROBIT, STM32F405};
 pub use connection::{Connection, Message};
 pub use emulator::Emulator;
 pub use engine::{Device, Work};

@@ -1,6 +1,7 @@
 //! Scores a system's trees against gold ones, as UD's scorer and the papers do.
 
 mod align;
+mod errors;
 mod figures;
 mod plot;
 mod table;
@@ -14,6 +15,7 @@ use crate::loss;
 use crate::treebank::{Sentence, Word};
 use align::{Document, align, shared_spans};
 
+pub use errors::{Mistake, Reliability};
 pub use figures::{Overlap, Percent, Share};
 pub use plot::plot_lengths;
 
@@ -41,6 +43,9 @@ pub struct Report {
     pub crossing: Crossing,
     /// Unlabelled and without punctuation: the root's arcs, then each length from 1.
     pub by_length: Vec<Length>,
+    pub commonest_errors: Vec<Mistake>,
+    /// Absent unless the system's words have a `Conf`.
+    pub confidence: Option<Reliability>,
     /// Gold sentences with more than one word under the root.
     pub several_roots: usize,
     /// Gold words whose head is `_`. No attachment score counts them.
@@ -130,6 +135,7 @@ pub fn score(gold: &[Sentence], system: &[Sentence], punctuation: &[&str]) -> Re
 
     // The verdict on each gold word, and the gold word behind each of the system's.
     let mut verdicts = Vec::with_capacity(partners.len());
+    let mut tally = errors::Tally::default();
     let mut sources = vec![None; system_document.words.len()];
     for (index, (placed, &partner)) in gold_document.words.iter().zip(&partners).enumerate() {
         let word = &placed.word;
@@ -148,6 +154,9 @@ pub fn score(gold: &[Sentence], system: &[Sentence], punctuation: &[&str]) -> Re
                     partners[index + gold_head - word.id] == Some(partner + head - other.id)
                 }
             });
+            if let Some((_, other)) = other {
+                tally.count(word, other, right.is_some());
+            }
             Verdict {
                 head: right.is_some(),
                 head_and_relation: right
@@ -156,6 +165,9 @@ pub fn score(gold: &[Sentence], system: &[Sentence], punctuation: &[&str]) -> Re
             }
         }));
     }
+
+    report.commonest_errors = tally.commonest();
+    report.confidence = tally.reliability();
 
     let mut rest = &verdicts[..];
     for sentence in gold {

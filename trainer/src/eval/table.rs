@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{Overlap, Report};
+use crate::files::shown;
 
 fn row(f: &mut Formatter<'_>, name: &str, cells: &[&dyn Display]) -> fmt::Result {
     write!(f, "{name:<26}")?;
@@ -57,6 +58,29 @@ impl Display for Report {
         writeln!(f)?;
         let lengths = self.by_length.iter().map(|bin| (bin.length.as_str(), &bin.arcs));
         overlaps(f, "Arc length, no punctuation", lengths)?;
+
+        if !self.commonest_errors.is_empty() {
+            writeln!(f)?;
+            row(f, "Commonest errors", &[&"Taken for", &"Head", &"Words"])?;
+        }
+        for mistake in &self.commonest_errors {
+            let head = if mistake.head_is_right { "right" } else { "wrong" };
+            row(f, &shown(&mistake.gold), &[&shown(&mistake.system), &head, &mistake.count])?;
+        }
+
+        if let Some(confidence) = &self.confidence {
+            writeln!(f)?;
+            row(f, "Confidence", &[&"LAS", &"Words"])?;
+            for (tenth, bin) in confidence.bins.iter().enumerate() {
+                row(f, &format!("From 0.{tenth}"), &[&bin.percent(), &bin.total])?;
+            }
+            row(
+                f,
+                "The surest 70%",
+                &[&confidence.surest_70.percent(), &confidence.surest_70.total],
+            )?;
+            writeln!(f, "Calibration error: {:.4}", confidence.calibration_error)?;
+        }
 
         if self.several_roots > 0 {
             writeln!(f, "\nGold sentences with several roots: {}", self.several_roots)?;

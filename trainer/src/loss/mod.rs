@@ -14,6 +14,9 @@ mod tests;
 pub use crossing::{crossing, projectivize};
 use sprig_core::decode::{Decoder, Score};
 
+/// Stands for a head that a partial tree leaves open.
+pub const UNKNOWN_HEAD: u16 = u16::MAX;
+
 /// The indexes of a tree's arcs among the arc scores.
 pub fn arc_indexes(heads: &[u16]) -> impl Iterator<Item = usize> {
     heads.iter().zip(1..).map(|(&head, word)| usize::from(head) * (heads.len() + 1) + word)
@@ -24,6 +27,8 @@ pub fn arc_indexes(heads: &[u16]) -> impl Iterator<Item = usize> {
 /// Overwrites `gradient` with each arc's marginal, less 1 for the gold arcs. Eisner's decoder needs
 /// a [projectivized](projectivize) tree. If the scores allow no tree, as when they are not numbers,
 /// the loss is not a number and the gradient is zero.
+///
+/// Where `gold` has an [`UNKNOWN_HEAD`], every tree with its known arcs counts as gold.
 pub fn tree_likelihood(
     decoder: Decoder,
     scores: &[f32],
@@ -32,18 +37,35 @@ pub fn tree_likelihood(
 ) -> f64 {
     let cells = (gold.len() + 1) * (gold.len() + 1);
     let (scores, gradient) = (&scores[..cells], &mut gradient[..cells]);
-    let Some((partition, marginals)) = marginals(decoder, scores, gold.len()) else {
+    let gold_trees = if gold.contains(&UNKNOWN_HEAD) {
+        marginals(decoder, &fitting(scores, gold), gold.len())
+    } else {
+        let mut held = vec![0.0; cells];
+        arc_indexes(gold).for_each(|arc| held[arc] = 1.0);
+        Some((arc_indexes(gold).map(|arc| f64::from(scores[arc])).sum(), held))
+    };
+    let Some((all, gold)) = marginals(decoder, scores, gold.len()).zip(gold_trees) else {
         gradient.fill(0.0);
         return f64::NAN;
     };
-    for (gradient, marginal) in gradient.iter_mut().zip(marginals) {
+    for (gradient, (all, gold)) in gradient.iter_mut().zip(all.1.into_iter().zip(gold.1)) {
         // Subnormal gradients would slow every product that they enter.
-        *gradient = if marginal < 1e-20 { 0.0 } else { marginal as f32 };
+        *gradient = if (all - gold).abs() < 1e-20 { 0.0 } else { (all - gold) as f32 };
     }
-    arc_indexes(gold).fold(partition, |loss, arc| {
-        gradient[arc] -= 1.0;
-        loss - f64::from(scores[arc])
-    })
+    all.0 - gold.0
+}
+
+/// The scores, with every arc forbidden that would give a word another head than its known one.
+fn fitting(scores: &[f32], heads: &[u16]) -> Vec<f32> {
+    let mut scores = scores.to_vec();
+    for (head, row) in scores.chunks_mut(heads.len() + 1).enumerate() {
+        for (score, &known) in row[1..].iter_mut().zip(heads) {
+            if known != UNKNOWN_HEAD && usize::from(known) != head {
+                *score = f32::FORBIDDEN;
+            }
+        }
+    }
+    scores
 }
 
 /// The log-partition and each arc's marginal, or `None` if there is no tree.

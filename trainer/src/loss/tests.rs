@@ -115,3 +115,49 @@ fn every_tree_is_lifted_to_a_projective_one() {
         assert!(arc_indexes(&heads).eq(listing::arcs_of(&heads)));
     }
 }
+
+fn fits(heads: &[u16], partial: &[u16]) -> bool {
+    heads.iter().zip(partial).all(|(head, known)| *known == UNKNOWN_HEAD || head == known)
+}
+
+/// A random one of `trees`, without about half of its heads.
+fn partial_tree(trees: &[Vec<u16>], random: &mut Pcg64) -> Vec<u16> {
+    let tree = &trees[random.random_range(0..trees.len())];
+    tree.iter().map(|&head| if random.random() { head } else { UNKNOWN_HEAD }).collect()
+}
+
+#[test]
+fn a_partial_tree_has_the_likelihood_of_the_listed_trees_that_fit() {
+    let mut random = Pcg64::seed_from_u64(4);
+    for words in 1..=7 {
+        let listed = [listing::projective_trees(words), listing::trees(words)];
+        for (decoder, trees) in DECODERS.into_iter().zip(listed) {
+            for range in [1.0, 3.0, 3.0, 20.0, 500.0] {
+                let scores = random_scores(words, range, &mut random);
+                let exact: Vec<f64> = scores.iter().map(|&score| score.into()).collect();
+                let partial = partial_tree(&trees, &mut random);
+                let fitting = Vec::from_iter(trees.iter().filter(|it| fits(it, &partial)).cloned());
+                let [all, gold] = [&trees, &fitting].map(|it| listing::marginals(it, &exact));
+                let mut gradient = vec![0.0; scores.len()];
+                let loss = tree_likelihood(decoder, &scores, &partial, &mut gradient);
+                assert!((loss - (all.0 - gold.0)).abs() < 1e-8, "{decoder:?} {partial:?}");
+                for (arc, &slope) in gradient.iter().enumerate() {
+                    assert!((f64::from(slope) - (all.1[arc] - gold.1[arc])).abs() < 1e-6);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_partial_tree_forgets_arcs_exactly_when_no_projective_tree_fits() {
+    let (trees, projective) = (listing::trees(6), listing::projective_trees(6));
+    let mut random = Pcg64::seed_from_u64(5);
+    for _ in 0..2000 {
+        let partial = partial_tree(&trees, &mut random);
+        let mut kept = partial.clone();
+        projectivize(&mut kept);
+        assert!(projective.iter().any(|tree| fits(tree, &kept)), "{partial:?}");
+        assert_eq!(kept == partial, projective.iter().any(|tree| fits(tree, &partial)));
+    }
+}

@@ -8,11 +8,13 @@ use serde::Serialize;
 use sprig_core::Model;
 
 use super::engine::{Answers, Engine, Given, Request, Word};
-use super::input::{Batch, Batches, Input, Unit};
+use super::input::{Batch, Batches, Input, Passage, Unit};
 use super::output::Cursor;
+use super::record::TEXT_FIELD;
 use super::worker::{check_untagged, given_words};
 use super::{Host, pipeline};
 use crate::eval::{Share, same_relation};
+use crate::files::shown;
 use crate::treebank::Sentence;
 
 /// Where two models agree. Pairs are in the order of the models.
@@ -70,32 +72,15 @@ pub fn compare(
     Ok(total)
 }
 
-fn compare_batch([first, second]: &mut [Host; 2], batch: Batch) -> Result<Comparison> {
+fn compare_batch(hosts: &mut [Host; 2], batch: Batch) -> Result<Comparison> {
     let mut comparison = Comparison::default();
-    let mut compare_unit = |unit: &Unit| {
-        let (mut answers, mut other) = (Answers::default(), Answers::default());
-        match unit {
-            Unit::Sentence(sentence) => {
-                for (host, answers) in [(&mut *first, &mut answers), (&mut *second, &mut other)] {
-                    host.parse(Request::Tokens(&given_words(sentence, host.tags())?), answers)?;
-                }
-                let trees = answers.sentences().flatten().zip(other.sentences().flatten());
-                trees.for_each(|(a, b)| comparison.count([&a, &b], unit.line(), Some(sentence)));
-            }
-            Unit::Passage(passage) => {
-                passage.submit(first, &mut answers)?;
-                let mut cursor = Cursor::new(&passage.text, passage.place);
-                for words in answers.sentences().take_while(|it| passage.owns(it)).flatten() {
-                    let given = words.iter().map(|word| Given { form: word.form, tag: None });
-                    other.clear();
-                    second.parse(Request::Tokens(&given.collect::<Vec<_>>()), &mut other)?;
-                    let line = cursor.line_at(words[0].span.start);
-                    let trees = other.sentences().flatten();
-                    trees.for_each(|tree| comparison.count([&words, &tree], line, None));
-                }
-            }
+    let mut compare_unit = |unit: &Unit| match unit {
+        Unit::Sentence(sentence) => comparison.add_sentence(hosts, sentence),
+        Unit::Passage(passage) => comparison.add_passage(hosts, passage, None),
+        Unit::Record(record) => {
+            let passages = record.read(TEXT_FIELD).map_err(anyhow::Error::msg)?.paragraphs;
+            passages.iter().try_for_each(|it| comparison.add_passage(hosts, it, Some(record.line)))
         }
-        anyhow::Ok(())
     };
     for unit in &batch.units {
         compare_unit(unit).with_context(|| format!("{}:{}", batch.file, unit.line()))?;
@@ -104,6 +89,36 @@ fn compare_batch([first, second]: &mut [Host; 2], batch: Batch) -> Result<Compar
 }
 
 impl Comparison {
+    fn add_sentence(&mut self, hosts: &mut [Host; 2], sentence: &Sentence) -> Result<()> {
+        let mut answers = [Answers::default(), Answers::default()];
+        for (host, answers) in hosts.iter_mut().zip(&mut answers) {
+            host.parse(Request::Tokens(&given_words(sentence, host.tags())?), answers)?;
+        }
+        let [first, second] = answers.each_ref().map(|answers| Vec::from_iter(answers.words()));
+        self.count([&first, &second], sentence.line(), Some(sentence));
+        Ok(())
+    }
+
+    /// All of a record's text lies on its `line`.
+    fn add_passage(
+        &mut self,
+        [first, second]: &mut [Host; 2],
+        passage: &Passage,
+        line: Option<usize>,
+    ) -> Result<()> {
+        let (mut answers, mut other) = (Answers::default(), Answers::default());
+        passage.submit(first, &mut answers)?;
+        let mut cursor = Cursor::new(&passage.text, passage.place);
+        for parsed in answers.sentences().take_while(|it| passage.owns(it)).flatten() {
+            let given = Vec::from_iter(parsed.words.iter().map(|word| Given::new(word.form)));
+            other.clear();
+            second.parse(Request::Tokens(&given), &mut other)?;
+            let line = line.unwrap_or_else(|| cursor.line_at(parsed.words[0].span.start));
+            self.count([&parsed.words, &Vec::from_iter(other.words())], line, None);
+        }
+        Ok(())
+    }
+
     fn count(&mut self, trees: [&[Word]; 2], line: usize, gold: Option<&Sentence>) {
         let mut words = Vec::new();
         for (id, (first, second)) in (1..).zip(trees[0].iter().zip(trees[1])) {
@@ -142,8 +157,6 @@ impl Comparison {
 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // A terminal would obey control characters.
-        let shown = |text: &str| text.replace(char::is_control, "\u{fffd}");
         let id = self.sent_id.as_ref().map(|id| format!(" ({})", shown(id))).unwrap_or_default();
         writeln!(f, "line {}{id}: {}", self.line, shown(&self.text))?;
         self.words.iter().try_for_each(|DifferingWord { id, form, heads, relations }| {

@@ -37,26 +37,51 @@ pub enum Request<'a> {
 }
 
 /// A word as the user gave it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Given<'a> {
     pub form: &'a str,
     /// Present exactly for [`Tags::Given`]. The model may lack it.
     pub tag: Option<&'a str>,
+    /// The head that it must have.
+    pub head: Option<usize>,
+    /// The relation that it must have, unless the model lacks that.
+    pub relation: Option<&'a str>,
+}
+
+impl<'a> Given<'a> {
+    pub fn new(form: &'a str) -> Self {
+        Self { form, ..Self::default() }
+    }
+}
+
+/// A parsed sentence.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Parsed<'a> {
+    /// At least one.
+    pub words: Vec<Word<'a>>,
+    /// The probability that every head and relation is right, if that was asked for.
+    pub confidence: Option<f32>,
 }
 
 /// A parsed word.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Word<'a> {
+    /// The word as it was written, or as a multiword token expands.
     pub form: &'a str,
-    /// Its bytes in the request's text. Not read for [`Request::Tokens`].
+    /// Its bytes in the text. A word that is no slice of its token has the whole token's.
     pub span: Range<usize>,
     /// Whether it is a multiword token's second word, or a later one.
     pub continues_token: bool,
-    /// Not read for [`Tags::Given`].
+    /// Its part of speech.
     pub tag: &'a str,
     /// The head's position, counted from 1, or 0 for the root.
     pub head: usize,
+    /// Its relation to the head.
     pub relation: &'a str,
+    /// The probability that the head and the relation are right, if that was asked for.
+    pub confidence: Option<f32>,
 }
 
 /// Why a sentence has no tree.
@@ -72,12 +97,14 @@ pub struct Refusal {
 pub struct Answers {
     strings: String,
     words: Vec<Stored>,
-    /// Each sentence's part of `words`.
-    sentences: Vec<Result<Range<usize>, Refusal>>,
+    sentences: Vec<Result<Whole, Refusal>>,
     /// Where the unfinished sentence starts in `words`.
     open: usize,
     warnings: Vec<String>,
 }
+
+/// A sentence's part of the words, and its confidence.
+type Whole = (Range<usize>, Option<f32>);
 
 #[derive(Debug)]
 struct Stored {
@@ -86,6 +113,7 @@ struct Stored {
     span: Range<usize>,
     continues_token: bool,
     head: usize,
+    confidence: Option<f32>,
 }
 
 impl Answers {
@@ -95,14 +123,14 @@ impl Answers {
             self.strings.push_str(string);
             self.strings.len()
         });
-        let Word { span, continues_token, head, .. } = word;
-        self.words.push(Stored { bounds, span, continues_token, head });
+        let Word { span, continues_token, head, confidence, .. } = word;
+        self.words.push(Stored { bounds, span, continues_token, head, confidence });
     }
 
     /// Ends the sentence, if it has any words.
-    pub fn end_sentence(&mut self) {
+    pub fn end_sentence(&mut self, confidence: Option<f32>) {
         if self.open < self.words.len() {
-            self.sentences.push(Ok(self.open..self.words.len()));
+            self.sentences.push(Ok((self.open..self.words.len(), confidence)));
             self.open = self.words.len();
         }
     }
@@ -122,15 +150,23 @@ impl Answers {
         self.warn(format!("the model lacks the tag {}, and reads it as rare", excerpt(name)));
     }
 
-    pub fn sentences(&self) -> impl Iterator<Item = Result<Vec<Word<'_>>, &Refusal>> {
-        let word = |stored: &Stored| {
-            let [form, tag, relation] = [0, 1, 2]
-                .map(|index| &self.strings[stored.bounds[index]..stored.bounds[index + 1]]);
-            let &Stored { ref span, continues_token, head, .. } = stored;
-            Word { form, span: span.clone(), continues_token, tag, head, relation }
-        };
-        self.sentences.iter().map(move |sentence| {
-            sentence.as_ref().map(|words| self.words[words.clone()].iter().map(word).collect())
+    fn word(&self, stored: &Stored) -> Word<'_> {
+        let [form, tag, relation] =
+            [0, 1, 2].map(|index| &self.strings[stored.bounds[index]..stored.bounds[index + 1]]);
+        let &Stored { ref span, continues_token, head, confidence, .. } = stored;
+        Word { form, span: span.clone(), continues_token, tag, head, relation, confidence }
+    }
+
+    /// The words of all the sentences.
+    pub fn words(&self) -> impl Iterator<Item = Word<'_>> {
+        self.words.iter().map(|stored| self.word(stored))
+    }
+
+    pub fn sentences(&self) -> impl Iterator<Item = Result<Parsed<'_>, &Refusal>> {
+        self.sentences.iter().map(|sentence| {
+            let (words, confidence) = sentence.as_ref()?;
+            let words = self.words[words.clone()].iter().map(|stored| self.word(stored));
+            Ok(Parsed { words: words.collect(), confidence: *confidence })
         })
     }
 

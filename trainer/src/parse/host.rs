@@ -3,7 +3,8 @@
 use anyhow::{Result, ensure};
 use sprig_core::hook::Hook;
 use sprig_core::text::{self, Mode, Overflow, Span};
-use sprig_core::{MAX_WORDS, Model, ParseError, Parser, Tag, Token};
+use sprig_core::{Confidence, Constraint, MAX_WORDS, Model, ParseError, Parser, Tag, Token};
+use sprig_firmware::protocol::Probability;
 
 use super::engine::{Answers, Engine, Given, Request, Tags, Word};
 
@@ -21,6 +22,7 @@ pub struct Host<'a> {
     model: &'a Model<'a>,
     /// A device's bound: longer sentences are refused, and not cut.
     max_words: Option<usize>,
+    confidence: bool,
     /// Grows to what the longest sentence so far needed.
     workspace: Vec<u8>,
 }
@@ -30,7 +32,13 @@ impl<'a> Host<'a> {
     pub fn new(model: &'a Model<'a>, max_words: Option<usize>) -> Result<Self> {
         let bound = max_words.unwrap_or(PIECE);
         ensure!((1..=MAX_WORDS).contains(&bound), ParseError::Bound { bound, limit: MAX_WORDS });
-        Ok(Self { model, max_words, workspace: Vec::new() })
+        Ok(Self { model, max_words, confidence: false, workspace: Vec::new() })
+    }
+
+    /// Sets whether the answers carry confidences.
+    pub fn with_confidence(self, confidence: bool) -> Result<Self> {
+        ensure!(!confidence || self.model.has_confidence(), ParseError::NoConfidence);
+        Ok(Self { confidence, ..self })
     }
 
     /// How running text is read, and room for the words of its longest sentence.
@@ -98,7 +106,7 @@ impl<'a> Host<'a> {
 
     fn parse_spans(&mut self, text: &str, spans: &[Span], answers: &mut Answers) -> Result<()> {
         let tokenizer = self.model.tokenizer();
-        let given = |span| Given { form: tokenizer.form(text, span), tag: None };
+        let given = |span| Given::new(tokenizer.form(text, span));
         self.parse_words(&spans.iter().map(given).collect::<Vec<_>>(), spans, answers)
     }
 
@@ -115,14 +123,27 @@ impl<'a> Host<'a> {
             return Ok(());
         }
         let mut longest = if words.len() <= MAX_WORDS { words.len() } else { PIECE };
-        let (mut start, mut root) = (0, 0);
+        let constraints = self.constraints(words);
+        let (mut start, mut whole) = (0, Whole::default());
         while start < words.len() {
             let length = piece_length(&words[start..], longest);
             let tokens: Vec<_> =
                 words[start..][..length].iter().map(|word| self.token(word, answers)).collect();
-            let piece = Piece { tokens: &tokens, start, spans };
-            match self.parse_piece(&piece, &mut root, answers) {
+            if length < words.len() && !constraints.is_empty() {
+                let words = words.len();
+                answers.refuse(
+                    0,
+                    ParseError::TooLong { words, bound: longest.max(MAX_WORDS).min(words - 1) },
+                );
+                return Ok(());
+            }
+            let piece = Piece { tokens: &tokens, constraints: &constraints, start, spans };
+            match self.parse_piece(&piece, &mut whole, answers) {
                 Err(ParseError::WorkspaceTooSmall { .. }) if length > 1 => longest = length / 2,
+                Err(conflict @ ParseError::Conflict(_)) => {
+                    answers.refuse(0, conflict);
+                    return Ok(());
+                }
                 outcome => start += outcome.map(|()| length)?,
             }
         }
@@ -137,8 +158,18 @@ impl<'a> Host<'a> {
                 words.len()
             ));
         }
-        answers.end_sentence();
+        answers.end_sentence(whole.confidence);
         Ok(())
+    }
+
+    fn constraints(&self, words: &[Given]) -> Vec<Constraint> {
+        let mut constraints = Vec::new();
+        for (word, given) in (1..).zip(words) {
+            constraints.extend(given.head.map(|head| Constraint::Head { word, head }));
+            let relation = given.relation.and_then(|name| self.model.relation(name));
+            constraints.extend(relation.map(|relation| Constraint::Relation { word, relation }));
+        }
+        constraints
     }
 
     fn token<'t>(&self, word: &Given<'t>, answers: &mut Answers) -> Token<'t> {
@@ -150,14 +181,21 @@ impl<'a> Host<'a> {
         }))
     }
 
-    /// Adds a piece's words. The first piece sets `root`, and the others hang from it.
+    /// Adds a piece's words. Later pieces hang from the first one's root.
     fn parse_piece(
         &mut self,
         piece: &Piece,
-        root: &mut usize,
+        whole: &mut Whole,
         answers: &mut Answers,
     ) -> Result<(), ParseError> {
-        let mut size = self.model.workspace_size(piece.tokens.len());
+        let words = piece.tokens.len();
+        let mut size = match self.confidence {
+            true => self.model.workspace_size_with_confidence(words),
+            false => self.model.workspace_size(words),
+        };
+        // Rounded as on the serial line, so that a board's output is the same.
+        let probability =
+            |confidence: Option<Confidence>| confidence.map(|it| Probability::of(it).get());
         loop {
             if size > WORKSPACE_LIMIT {
                 return Err(ParseError::WorkspaceTooSmall { needed: size, found: WORKSPACE_LIMIT });
@@ -167,8 +205,13 @@ impl<'a> Host<'a> {
                 self.workspace = Vec::new();
                 self.workspace = vec![0; size.next_power_of_two()];
             }
-            let mut parser = Parser::new(self.model, &mut self.workspace, piece.tokens.len())?;
-            let tree = match parser.parse_tokens(piece.tokens) {
+            let make = if self.confidence { Parser::with_confidence } else { Parser::new };
+            let mut parser = make(self.model, &mut self.workspace, words)?;
+            let outcome = match piece.constraints {
+                [] => parser.parse_tokens(piece.tokens),
+                constraints => parser.parse_constrained(piece.tokens, constraints),
+            };
+            let tree = match outcome {
                 // Without a cap on heads, a pruned chart's size shows only in the parse.
                 Err(ParseError::WorkspaceTooSmall { needed, found }) => {
                     size = self.workspace.len().saturating_add(needed.saturating_sub(found).max(1));
@@ -176,29 +219,42 @@ impl<'a> Host<'a> {
                 }
                 tree => tree?,
             };
+            // A join is no choice of the model's, and earns no confidence.
+            let none = self.confidence.then_some(0.0);
+            whole.confidence = if piece.start == 0 { probability(tree.confidence()) } else { none };
             for word in tree.words() {
-                let (head, relation) = match word.head_id() {
-                    0 if *root > 0 => (*root, joining_relation(self.model)),
-                    0 => (0, word.relation()),
-                    head => (piece.start + head, word.relation()),
+                let confidence = probability(word.confidence());
+                let (head, relation, confidence) = match word.head_id() {
+                    0 if whole.root > 0 => (whole.root, joining_relation(self.model), none),
+                    0 => (0, word.relation(), confidence),
+                    head => (piece.start + head, word.relation(), confidence),
                 };
                 if head == 0 {
-                    *root = word.id();
+                    whole.root = word.id();
                 }
                 let span =
                     piece.spans.get(piece.start + word.id() - 1).copied().unwrap_or_default();
                 let continues_token = span.multiword().is_some_and(|(index, _)| index > 0);
                 let (form, tag, span) = (word.form(), word.tag(), span.range());
-                answers.push(Word { form, span, continues_token, tag, head, relation });
+                answers.push(Word { form, span, continues_token, tag, head, relation, confidence });
             }
             return Ok(());
         }
     }
 }
 
+/// What the pieces of a sentence have given so far.
+#[derive(Default)]
+struct Whole {
+    root: usize,
+    confidence: Option<f32>,
+}
+
 /// Neighbouring words of a sentence: usually all of them.
 struct Piece<'a> {
     tokens: &'a [Token<'a>],
+    /// Only a whole sentence has any.
+    constraints: &'a [Constraint],
     /// The words before it.
     start: usize,
     /// Those of the whole sentence.

@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use sprig_core::text::{Class, class};
 
-use super::engine::{Answers, Engine, Given, Refusal, Request, Word};
+use super::engine::{Answers, Engine, Given, Parsed, Refusal, Request};
+use super::record::Record;
 use crate::files::{Place, TextReader};
 use crate::treebank::{self, Sentence};
 
 /// The bytes of input at which a batch is full.
-const BATCH: usize = 16 << 10;
+pub const BATCH: usize = 16 << 10;
 /// The bytes past which a paragraph is handed on in parts.
 const LONG_PARAGRAPH: usize = 64 << 10;
 /// The most running text that is held while looking for a place to part it.
@@ -31,6 +32,8 @@ pub enum Input {
     Conllu,
     /// Malt-TAB: word, tag, head and relation
     Malt,
+    /// JSON Lines: one document a line
+    Jsonl,
 }
 
 impl Input {
@@ -40,6 +43,7 @@ impl Input {
         match extension.to_str() {
             Some("conllu" | "conll" | "conllx") => Self::Conllu,
             Some("dp" | "malt") => Self::Malt,
+            Some("jsonl" | "ndjson") => Self::Jsonl,
             _ if path == Path::new("-") && io::stdin().is_terminal() => Self::Lines,
             _ => Self::Text,
         }
@@ -77,7 +81,7 @@ impl Passage {
     /// Has an engine parse it.
     pub fn submit(&self, engine: &mut impl Engine, answers: &mut Answers) -> Result<()> {
         let forms = self.token_spans().into_iter().flatten().map(|span| &self.text[span]);
-        let given: Vec<_> = forms.map(|form| Given { form, tag: None }).collect();
+        let given: Vec<_> = forms.map(Given::new).collect();
         let request = match self.input {
             Input::Tokens => Request::Tokens(&given),
             Input::Lines => Request::Sentence(&self.text),
@@ -87,8 +91,9 @@ impl Passage {
     }
 
     /// Whether an answer is for one of its own sentences.
-    pub fn owns(&self, answer: &Result<Vec<Word>, &Refusal>) -> bool {
-        let start = answer.as_ref().map_or_else(|refusal| refusal.start, |it| it[0].span.start);
+    pub fn owns(&self, answer: &Result<Parsed, &Refusal>) -> bool {
+        let start =
+            answer.as_ref().map_or_else(|refusal| refusal.start, |it| it.words[0].span.start);
         self.end == self.text.len() || start < self.end
     }
 }
@@ -97,6 +102,7 @@ impl Passage {
 pub enum Unit {
     Passage(Passage),
     Sentence(Sentence),
+    Record(Record),
 }
 
 impl Unit {
@@ -104,6 +110,7 @@ impl Unit {
         match self {
             Self::Passage(passage) => passage.place.line,
             Self::Sentence(sentence) => sentence.line(),
+            Self::Record(record) => record.line,
         }
     }
 
@@ -111,6 +118,7 @@ impl Unit {
         match self {
             Self::Passage(passage) => &passage.text,
             Self::Sentence(sentence) => sentence.source(),
+            Self::Record(record) => &record.source,
         }
     }
 }
@@ -121,6 +129,8 @@ pub struct Batch {
     pub file: String,
     pub opens_file: bool,
     pub units: Vec<Unit>,
+    /// The bytes of the file that it covers.
+    pub bytes: usize,
     /// What stopped the reading, after those units.
     pub failure: Option<anyhow::Error>,
 }
@@ -160,7 +170,10 @@ impl<'a> Batches<'a> {
                 _ => break,
             };
             source.text().name().clone_into(&mut batch.file);
-            match source.next_unit(self.splitter)? {
+            let start = source.text().place().byte;
+            let unit = source.next_unit(self.splitter)?;
+            batch.bytes += source.text().place().byte - start;
+            match unit {
                 Some(unit) => {
                     bytes += unit.text().len();
                     batch.units.push(unit);
@@ -192,10 +205,14 @@ enum Source {
 }
 
 impl Source {
-    fn new(text: TextReader, input: Input) -> Self {
+    fn new(mut text: TextReader, input: Input) -> Self {
         match input {
             Input::Text => Self::Text { text, in_paragraph: false },
             Input::Lines | Input::Tokens => Self::Lines { text, input },
+            Input::Jsonl => {
+                text.mark_invalid_bytes();
+                Self::Lines { text, input }
+            }
             Input::Conllu | Input::Malt => Self::Treebank(treebank::Reader::new(text)),
         }
     }
@@ -220,7 +237,13 @@ impl Source {
         match self {
             Self::Text { text, in_paragraph } => next_paragraph(text, in_paragraph, splitter),
             Self::Lines { text, input } => {
-                while let Some((_, line)) = text.next_line()? {
+                while let Some((number, line)) = text.next_line()? {
+                    if *input == Input::Jsonl && !line.trim().is_empty() {
+                        return Ok(Some(Unit::Record(Record {
+                            line: number,
+                            source: line.to_owned(),
+                        })));
+                    }
                     if !line.chars().all(is_space) {
                         return Ok(Some(Unit::Passage(Passage {
                             end: line.len(),
@@ -267,6 +290,25 @@ impl BlankLine {
                 _ => self.line_end = None,
             }
         }
+    }
+}
+
+/// The paragraphs of a document, each with its place in it.
+pub fn paragraphs(document: &str) -> Vec<Passage> {
+    let (mut passages, mut place, mut rest) = (Vec::new(), Place::START, document);
+    loop {
+        rest = rest.trim_start_matches(is_space);
+        if rest.is_empty() {
+            return passages;
+        }
+        let start = document.len() - rest.len();
+        place.character += document[place.byte..start].chars().count();
+        place.byte = start;
+        let text;
+        (text, rest) = rest.split_at(BlankLine::default().find(rest).unwrap_or(rest.len()));
+        let text = text.trim_end_matches(is_space).to_owned();
+        let end = text.len();
+        passages.push(Passage { text, place, input: Input::Text, opens_paragraph: true, end });
     }
 }
 

@@ -5,11 +5,13 @@
 //! ```
 
 pub mod compare;
+mod corpus;
 mod engine;
 mod host;
 mod input;
 mod output;
 mod pipeline;
+mod record;
 mod worker;
 
 use std::io::Write;
@@ -17,7 +19,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-pub use engine::{Answers, Engine, Given, Refusal, Request, Tags, Word};
+pub use corpus::CorpusParser;
+pub use engine::{Answers, Engine, Given, Parsed, Refusal, Request, Tags, Word};
 pub use host::Host;
 pub use input::{Input, Splitter};
 pub use output::Format;
@@ -39,9 +42,21 @@ pub struct Options {
     /// How to write the trees
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
-    /// Copy each sentence whose heads are all given, and parse only the others
+    /// Keep a treebank's given tags, heads and relations, and fill in the rest
     #[arg(long)]
     pub keep: bool,
+    /// Give the probability that each word's head and relation, and each tree, is right
+    #[arg(long)]
+    pub confidence: bool,
+    /// The field of a JSON Lines record that holds its text [default: text]
+    #[arg(long, value_name = "NAME")]
+    pub text_field: Option<String>,
+    /// Name and count the bad records of JSON Lines, and go on
+    #[arg(long)]
+    pub skip_bad: bool,
+    /// Whether to draw a progress bar, where standard error is a terminal.
+    #[arg(skip)]
+    pub progress: bool,
 }
 
 /// Parses the files on a thread for each engine. Messages go to standard error.
@@ -61,11 +76,18 @@ pub fn run(
         ensure!(!options.keep, "--keep needs a treebank: add --input conllu, or --input malt");
         engines.iter().try_for_each(|engine| worker::check_untagged(engine.tags()))?;
     }
+    ensure!(
+        files.iter().any(|(_, input)| *input == Input::Jsonl)
+            || (options.text_field.is_none() && !options.skip_bad),
+        "--text-field and --skip-bad are for JSON Lines: add --input jsonl"
+    );
+    let size = |(path, _): &(PathBuf, _)| path.metadata().ok().filter(|it| it.is_file());
+    let total = files.iter().map(|file| size(file).map(|it| it.len())).sum();
     let workers = engines.into_iter().map(|engine| {
         let mut worker = Worker::new(engine, options);
         move |batch| worker.process(batch)
     });
-    let mut writer = Writer::new(output);
+    let mut writer = Writer::new(output, options, total)?;
     pipeline::in_order(Batches::new(files, splitter)?, workers.collect(), |page| {
         writer.write(page)
     })?;

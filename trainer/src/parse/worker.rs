@@ -6,6 +6,7 @@ use super::Options;
 use super::engine::{Answers, Engine, Given, Request, Tags, Word};
 use super::input::{Batch, Passage, Unit, is_space};
 use super::output::{Annotated, Cursor, Page, Tokenized};
+use super::record::{Record, TEXT_FIELD};
 use crate::treebank::{Sentence, TagColumn};
 
 /// Fails if the model cannot parse words that have no tags.
@@ -26,14 +27,14 @@ pub fn check_untagged(tags: Tags) -> Result<()> {
 /// A treebank sentence's words as an engine takes them.
 pub fn given_words(sentence: &Sentence, tags: Tags) -> Result<Vec<Given<'_>>> {
     let Tags::Given(column) = tags else {
-        return Ok(sentence.words().map(|word| Given { form: word.form, tag: None }).collect());
+        return Ok(sentence.words().map(|word| Given::new(word.form)).collect());
     };
     if sentence.words().all(|word| word.tag(column).is_none()) {
         check_untagged(tags)?;
     }
     // Among tagged words, `_` is one more tag that the model may lack.
     let words = sentence.words().map(|word| (word.form, word.tag(column).or(Some("_"))));
-    Ok(words.map(|(form, tag)| Given { form, tag }).collect())
+    Ok(words.map(|(form, tag)| Given { tag, ..Given::new(form) }).collect())
 }
 
 pub struct Worker<'a, E> {
@@ -51,19 +52,20 @@ impl<'a, E: Engine> Worker<'a, E> {
         let mut page = Page::new(self.options, &batch);
         if batch.opens_file
             && self.options.input.is_none()
-            && let Some(Unit::Passage(passage)) = batch.units.first()
-            && passage
-                .text
-                .lines()
-                .any(|line| line.starts_with("1\t") && line.split('\t').count() == 10)
+            && let Some(Unit::Passage(Passage { text, place, .. })) = batch.units.first()
         {
-            page.warn(passage.place.line, "this is read as text: for CoNLL-U, add --input conllu");
+            if text.lines().any(|line| line.starts_with("1\t") && line.split('\t').count() == 10) {
+                page.warn(place.line, "this is read as text: for CoNLL-U, add --input conllu");
+            } else if text.starts_with("{\"") {
+                page.warn(place.line, "this is read as text: for JSON Lines, add --input jsonl");
+            }
         }
         let outcome = batch.units.iter().try_for_each(|unit| {
             self.answers.clear();
             let outcome = match unit {
                 Unit::Sentence(sentence) => self.annotate(sentence, &mut page),
-                Unit::Passage(passage) => self.tokenize(passage, &mut page),
+                Unit::Passage(passage) => self.tokenize(passage, None, &mut page),
+                Unit::Record(record) => self.document(record, &mut page),
             };
             self.answers.warnings().iter().for_each(|warning| page.warn(unit.line(), warning));
             outcome.with_context(|| format!("{}:{}", batch.file, unit.line()))
@@ -73,23 +75,47 @@ impl<'a, E: Engine> Worker<'a, E> {
     }
 
     fn annotate(&mut self, sentence: &Sentence, page: &mut Page) -> Result<()> {
-        let tags = self.engine.tags();
-        if self.options.keep && sentence.heads().is_some() {
-            page.add_annotated(&Annotated { sentence, parsed: None, tags });
+        let (tags, keeps) = (self.engine.tags(), self.options.keep);
+        let as_given = Annotated { sentence, parsed: None, tags, keeps };
+        if keeps && sentence.heads().is_some() {
+            page.add_annotated(&as_given);
             return Ok(());
         }
-        self.engine.parse(Request::Tokens(&given_words(sentence, tags)?), &mut self.answers)?;
+        let mut given = given_words(sentence, tags)?;
+        for (given, word) in given.iter_mut().zip(sentence.words()).filter(|_| keeps) {
+            (given.head, given.relation) = (word.head, Some(word.relation).filter(|it| *it != "_"));
+        }
+        self.engine.parse(Request::Tokens(&given), &mut self.answers)?;
         match self.answers.sentences().next().context("the sentence got no answer")? {
-            Ok(words) => {
-                check_count(&words, sentence.word_count())?;
-                page.add_annotated(&Annotated { sentence, parsed: Some(&words), tags });
+            Ok(parsed) => {
+                check_count(&parsed.words, sentence.word_count())?;
+                page.add_annotated(&Annotated { parsed: Some(&parsed), ..as_given });
             }
+            Err(refusal) if keeps => page.refuse_and_copy(&as_given, &refusal.cause),
             Err(refusal) => page.refuse(sentence.line(), &refusal.cause),
         }
         Ok(())
     }
 
-    fn tokenize(&mut self, passage: &Passage, page: &mut Page) -> Result<()> {
+    fn document(&mut self, record: &Record, page: &mut Page) -> Result<()> {
+        let fields = record.read(self.options.text_field.as_deref().unwrap_or(TEXT_FIELD));
+        let opened = fields.and_then(|it| page.open_document(&it, record.line).map(|()| it));
+        match opened {
+            Ok(fields) => {
+                for passage in &fields.paragraphs {
+                    self.answers.clear();
+                    self.tokenize(passage, Some(record.line), page)?;
+                }
+                page.close_document();
+            }
+            Err(cause) if self.options.skip_bad => page.skip(record.line, &cause),
+            Err(cause) => bail!("{cause} (--skip-bad passes over such records)"),
+        }
+        Ok(())
+    }
+
+    /// All of a record's text lies on its `line`.
+    fn tokenize(&mut self, passage: &Passage, line: Option<usize>, page: &mut Page) -> Result<()> {
         let &Passage { ref text, mut opens_paragraph, .. } = passage;
         let spans = passage.token_spans();
         // The sentences that were answered before an engine failed are still written.
@@ -97,12 +123,13 @@ impl<'a, E: Engine> Worker<'a, E> {
         let (Tags::Predicted(column) | Tags::Given(column)) = self.engine.tags();
         let mut cursor = Cursor::new(text, passage.place);
         for answer in self.answers.sentences().take_while(|answer| passage.owns(answer)) {
-            let mut words = match answer {
-                Ok(words) => words,
+            let (mut words, confidence) = match answer {
+                Ok(parsed) => (parsed.words, parsed.confidence),
                 Err(refusal) => {
                     let rest =
                         text.get(refusal.start..).unwrap_or(text).trim_start_matches(is_space);
-                    page.refuse(cursor.line_at(text.len() - rest.len()), &refusal.cause);
+                    let line = line.unwrap_or_else(|| cursor.line_at(text.len() - rest.len()));
+                    page.refuse(line, &refusal.cause);
                     continue;
                 }
             };
@@ -112,7 +139,7 @@ impl<'a, E: Engine> Worker<'a, E> {
             }
             check_spans(&words, text)?;
             let opens_paragraph = std::mem::take(&mut opens_paragraph);
-            let sentence = Tokenized { text, words: &words, column, opens_paragraph };
+            let sentence = Tokenized { text, words: &words, confidence, column, opens_paragraph };
             page.add_tokenized(&sentence, &mut cursor);
         }
         outcome

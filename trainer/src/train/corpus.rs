@@ -21,8 +21,8 @@ const MANY_CROSSING_ARCS: f64 = 2.0;
 /// The most tags, and the most relations, in a model.
 const MAX_LABELS: usize = 4096;
 
-/// Stands for a tag or a relation that the treebank leaves blank. Only the compact scorer meets it.
-pub const UNKNOWN: u16 = u16::MAX;
+/// Stands for a tag, head or relation that the treebank leaves blank. Only `compact` meets it.
+pub const UNKNOWN: u16 = loss::UNKNOWN_HEAD;
 
 /// A gold tree with one root. Its arcs may cross.
 #[derive(Clone, Debug, Default)]
@@ -89,12 +89,19 @@ impl Corpus {
                 sentences.extract_if(.., |_| numbers.next().is_some_and(|n| n % 10 == 0)).collect()
             }
         };
-        dev = usable(dev, "dev", MAX_WORDS, &mut notes)?;
+        let partial = matches!(settings.scorer, Scorer::Compact(_));
+        dev = usable(dev, "dev", MAX_WORDS, partial, &mut notes)?;
         let bound = settings.common.longest_sentence;
-        let mut trees = usable(sentences.iter().collect(), "training", bound, &mut notes)?;
+        let mut trees = usable(sentences.iter().collect(), "training", bound, partial, &mut notes)?;
         let gold = trees.len();
         if !silver.is_empty() {
-            trees.extend(usable(silver.iter().collect(), "model-labelled", bound, &mut notes)?);
+            trees.extend(usable(
+                silver.iter().collect(),
+                "model-labelled",
+                bound,
+                partial,
+                &mut notes,
+            )?);
         }
 
         let column = match &parent {
@@ -111,6 +118,7 @@ impl Corpus {
         let relations = rooted.iter().flatten().map(|&(_, relation)| relation);
         let blanks = [
             ("tag", tags.clone().filter(|name| *name == "_").count()),
+            ("head", rooted.iter().flatten().filter(|arc| arc.0 == UNKNOWN).count()),
             ("relation", relations.clone().filter(|name| *name == "_").count()),
         ];
         for (what, count) in blanks.into_iter().filter(|&(_, count)| count > 0) {
@@ -164,7 +172,10 @@ impl Corpus {
             !is_mark || heads[word] == 0 || heads.contains(&(word as u16 + 1))
         };
         let kept: Vec<usize> = (0..forms.len()).filter(is_spoken).collect();
-        let position = |head: u16| kept.partition_point(|&word| word < usize::from(head)) as u16;
+        let position = |head: u16| match head {
+            UNKNOWN => UNKNOWN,
+            _ => kept.partition_point(|&word| word < usize::from(head)) as u16,
+        };
         Example {
             forms: kept.iter().map(|&word| forms[word].to_lowercase()).collect(),
             tags: kept.iter().map(|&word| tags[word]).collect(),
@@ -185,7 +196,14 @@ impl Corpus {
         for example in self.examples.iter().chain(&self.silver) {
             for (&head, &relation) in example.heads.iter().zip(&example.relations) {
                 if let Some(uses) = uses.get_mut(usize::from(relation)) {
-                    *uses |= if head == 0 { Labels::UNDER_ROOT } else { Labels::UNDER_WORD };
+                    // A word whose head is unknown may be the root.
+                    *uses |= if head == UNKNOWN {
+                        0
+                    } else if head == 0 {
+                        Labels::UNDER_ROOT
+                    } else {
+                        Labels::UNDER_WORD
+                    };
                 }
             }
         }
@@ -232,11 +250,12 @@ fn tag_column(trees: &[&Sentence], dev: &[Sentence], settings: &Settings) -> Res
     Ok(column)
 }
 
-/// Keeps the sentences that have a whole tree within the bound, and notes the others.
+/// Keeps the sentences that have a tree within the bound, or a `partial` one, and notes the others.
 fn usable<S: std::borrow::Borrow<Sentence>>(
     mut sentences: Vec<S>,
     role: &str,
     bound: usize,
+    partial: bool,
     notes: &mut Vec<String>,
 ) -> Result<Vec<S>> {
     let mut skip = |cause: &str, unfit: &dyn Fn(&Sentence) -> bool| {
@@ -250,7 +269,10 @@ fn usable<S: std::borrow::Borrow<Sentence>>(
         }
     };
     skip(&format!("of more than {bound} words"), &|sentence| sentence.word_count() > bound);
-    skip("with unknown heads", &|sentence| sentence.heads().is_none());
+    skip("with no heads", &|sentence| sentence.words().all(|word| word.head.is_none()));
+    skip("with unknown heads, which only `compact` learns from", &|sentence| {
+        !partial && sentence.heads().is_none()
+    });
     ensure!(!sentences.is_empty(), "no {role} sentence is left: {}", notes.join("; "));
     Ok(sentences)
 }
@@ -258,16 +280,17 @@ fn usable<S: std::borrow::Borrow<Sentence>>(
 /// Each word's head and relation, with any further roots moved under the first.
 fn single_root(sentence: &Sentence, labelled: bool) -> Vec<(u16, &str)> {
     let mut first_root: Option<(u16, &str)> = None;
-    let arcs = sentence.words().map(|word| match (word.head.unwrap_or(0), first_root) {
-        (0, None) => {
-            first_root = Some((word.id as u16, word.relation));
-            (0, if labelled { word.relation } else { "root" })
-        }
-        (0, Some((root, relation))) => {
-            (root, if labelled && word.relation != relation { word.relation } else { "dep" })
-        }
-        (head, _) => (head as u16, if labelled { word.relation } else { "dep" }),
-    });
+    let arcs =
+        sentence.words().map(|word| match (word.head.unwrap_or(UNKNOWN.into()), first_root) {
+            (0, None) => {
+                first_root = Some((word.id as u16, word.relation));
+                (0, if labelled { word.relation } else { "root" })
+            }
+            (0, Some((root, relation))) => {
+                (root, if labelled && word.relation != relation { word.relation } else { "dep" })
+            }
+            (head, _) => (head as u16, if labelled { word.relation } else { "dep" }),
+        });
     arcs.collect()
 }
 
@@ -307,12 +330,12 @@ fn joined(names: &[String]) -> Result<(Vec<u8>, String)> {
 
 fn crossing_notes(examples: &[Example], decoder: Decoder) -> Vec<String> {
     let (mut arcs, mut crossing, mut sentences) = (0, 0, 0);
-    for example in examples {
+    for example in examples.iter().filter(|example| !example.heads.contains(&UNKNOWN)) {
         let count = loss::crossing(&example.heads).into_iter().filter(|&crosses| crosses).count();
         (arcs, crossing, sentences) =
             (arcs + example.heads.len(), crossing + count, sentences + usize::from(count > 0));
     }
-    let share = 100.0 * crossing as f64 / arcs as f64;
+    let share = 100.0 * crossing as f64 / arcs.max(1) as f64;
     let mut notes = vec![format!("{share:.2}% of the arcs cross, in {sentences} sentences")];
     if share > MANY_CROSSING_ARCS && decoder == Decoder::Eisner {
         notes.push("Eisner's decoder cannot give these: try `--set decoder=spanning`".to_owned());

@@ -9,7 +9,7 @@ use crate::eval::same_relation;
 use crate::parse::{Answers, Engine, Host, Request, given_words};
 use crate::treebank::Sentence;
 
-/// Percentages over every word, without relation subtypes, as UD's scorer counts them.
+/// Percentages over every word with a head, without relation subtypes, as UD's scorer counts them.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct DevScores {
     /// Absent for a model that reads its tags.
@@ -27,7 +27,7 @@ impl DevScores {
         };
         let host = Host::new(model, None)?;
         let counts: Vec<_> = sentences.par_iter().map_with(host, count).collect::<Result<_>>()?;
-        let words: usize = sentences.iter().map(Sentence::word_count).sum();
+        let words = sentences.iter().flat_map(Sentence::words).filter_map(|word| word.head).count();
         let [tags, uas, las] = [0, 1, 2].map(|kind| {
             100.0 * counts.iter().map(|right| right[kind]).sum::<usize>() as f64 / words as f64
         });
@@ -40,7 +40,7 @@ fn count_right(model: &Model, host: &mut Host, sentence: &Sentence) -> Result<[u
     let (column, mut answers) = (model.tag_column(), Answers::default());
     host.parse(Request::Tokens(&given_words(sentence, host.tags())?), &mut answers)?;
     let mut right = [0; 3];
-    for (found, gold) in answers.sentences().flatten().flatten().zip(sentence.words()) {
+    for (found, gold) in answers.words().zip(sentence.words()).filter(|it| it.1.head.is_some()) {
         let attached = Some(found.head) == gold.head;
         right[0] += usize::from(found.tag == gold.tag(column).unwrap_or("_"));
         right[1] += usize::from(attached);

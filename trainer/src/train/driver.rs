@@ -11,6 +11,7 @@ use sprig_core::model::container::checksum;
 use sprig_core::model::{Encoding, TOKENIZER_SECTION};
 
 use super::checkpoint::{Checkpoint, Stage};
+use super::curve::Curve;
 use super::{Corpus, DevScores, Settings, tokenizer};
 use crate::files;
 use crate::nn::Random;
@@ -67,7 +68,8 @@ pub struct Run<'a> {
     shared: [Section; 2],
     checkpoint: Checkpoint,
     checkpoint_path: Option<PathBuf>,
-    stages_begun: usize,
+    /// The stages that have ended.
+    pub curves: Vec<Curve>,
 }
 
 impl<'a> Run<'a> {
@@ -118,7 +120,7 @@ impl<'a> Run<'a> {
             shared: [corpus.labels_section()?, tokenizer],
             checkpoint,
             checkpoint_path: checkpoint_path.map(Path::to_owned),
-            stages_begun: 0,
+            curves: Vec::new(),
         })
     }
 
@@ -154,8 +156,7 @@ impl<'a> Run<'a> {
         epochs: usize,
         make_learner: impl FnOnce(&Self) -> Result<L>,
     ) -> Result<Vec<Section>> {
-        let number = self.stages_begun;
-        self.stages_begun += 1;
+        let number = self.curves.len();
         if number == self.checkpoint.stages.len() {
             self.checkpoint.stages.push(Stage::default());
         }
@@ -176,6 +177,7 @@ impl<'a> Run<'a> {
         }
         let stage = &self.checkpoint.stages[number];
         eprintln!("{name}: keeping epoch {}", stage.best_epoch + 1);
+        self.curves.push((name.to_owned(), stage.history.clone()));
         Ok(stage.best.clone())
     }
 

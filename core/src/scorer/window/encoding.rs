@@ -130,7 +130,8 @@ fn embed<'a, A: Arithmetic>(
         job.hook.poll()?;
         let rows = index.checked_sub(row::SPECIAL).map_or([index; 2], |word| {
             let entry = network.lexicon.find(features::word_key(job.forms.get(word)));
-            let tag = Some(job.tags[word].into()).filter(|&tag| tag < job.labels.tags.count());
+            let tag =
+                Some(job.tags[word].into()).filter(|&tag| tag < job.rules.labels.tags.count());
             [entry, tag].map(|known| known.map_or(row::UNKNOWN, |known| row::SPECIAL + known))
         });
         let (word, tag) = pair.split_at_mut(width);

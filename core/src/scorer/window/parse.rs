@@ -197,7 +197,8 @@ impl<'a> Networks<'a> {
         mut arena: Arena,
         work: impl FnOnce(&[Member<A>], &mut Job, Arena) -> Result<(), ParseError>,
     ) -> Result<(), ParseError> {
-        let (second, third) = (self.network(1, job.rules.labels)?, self.network(2, job.rules.labels)?);
+        let (second, third) =
+            (self.network(1, job.rules.labels)?, self.network(2, job.rules.labels)?);
         let mut arena = arena.scope();
         let mut encode = |network| Encoding::new(math, network, job, &mut arena);
         let second = second.as_ref().map(&mut encode).transpose()?;

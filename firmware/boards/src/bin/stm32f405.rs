@@ -1,4 +1,6 @@
-//! The STM32F405 on its internal 16 MHz clock: USART2 on PA2 and PA3, and a busy light on PC13.
+//! The STM32F405 with USART2 on PA2 and PA3, and a busy light on PC13.
+//!
+//! It runs on its internal 16 MHz oscillator, which the `pll` feature multiplies to 168 MHz.
 
 #![no_std]
 #![no_main]
@@ -14,14 +16,15 @@ fn main() -> ! {
     let (Some(chip), Some(cpu)) = (pac::Peripherals::take(), cortex_m::Peripherals::take()) else {
         sprig_boards::reset()
     };
-    let mut rcc = chip.RCC.freeze(rcc::Config::hsi());
+    let clock = rcc::Config::hsi();
+    let mut rcc = chip.RCC.freeze(if cfg!(feature = "pll") { clock.sysclk(168.MHz()) } else { clock });
     let port_a = chip.GPIOA.split(&mut rcc);
     let pins = (port_a.pa2, port_a.pa3);
     let Ok(serial) = chip.USART2.serial::<u8>(pins, sprig_firmware::BAUD.bps(), &mut rcc) else {
         sprig_boards::reset()
     };
 
-    // Undivided, TIM2 counts cycles on the chip, and instructions under QEMU's `-icount shift=0`.
+    // Undivided, TIM2 counts cycles (with `pll`, every second one), and under QEMU instructions.
     let counter = Timer::new(chip.TIM2, &mut rcc).release();
     counter.psc().write(|register| register.psc().set(0));
     counter.arr().write(|register| register.arr().set(u32::MAX));

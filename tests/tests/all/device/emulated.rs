@@ -3,15 +3,22 @@
 use sprig_trainer::device::{Build, Emulator, Firmware, STM32F405, compile};
 use sprig_trainer::treebank;
 
-use super::{KEYS, PARAGRAPH, sample, sentence_of, small_model};
-use crate::support::{self, Scratch, fails, trainer};
+use super::{KEYS, PARAGRAPH, sentence_of};
+use crate::support::{
+    self, SMALL_SPARSE, SMALL_WINDOW, Scratch, fails, first_sentences, small_model, trainer,
+};
 
 const EMULATE: [&str; 3] = ["device", "--emulate", "stm32f405"];
 
 /// Holds the board's output and exit status to the host's. Gives its output and its messages.
 #[track_caller]
 fn same_as_host(arguments: &[&str], input: &str) -> (String, String) {
-    let [host, device] = [&["parse"][..], &EMULATE]
+    same_on("stm32f405", arguments, input)
+}
+
+#[track_caller]
+pub fn same_on(board: &str, arguments: &[&str], input: &str) -> (String, String) {
+    let [host, device] = [&["parse"][..], &["device", "--emulate", board]]
         .map(|command| trainer(command).args(arguments).write_stdin(input).output().unwrap());
     let [expected, trees, warnings, messages] =
         [host.stdout, device.stdout, host.stderr, device.stderr]
@@ -25,7 +32,7 @@ fn same_as_host(arguments: &[&str], input: &str) -> (String, String) {
 
 /// The first number after `label` in the board's figures.
 #[track_caller]
-fn figure(messages: &str, label: &str) -> u64 {
+pub fn figure(messages: &str, label: &str) -> u64 {
     let (_, rest) = messages.split_once(label).unwrap();
     rest.split(' ').next().unwrap().replace(',', "").parse().unwrap()
 }
@@ -36,6 +43,7 @@ fn assert_within_budget(messages: &str) {
     // An instruction does two of the model's 149,280 multiply-accumulates a word at most.
     assert!((75_000..=400_000).contains(&figure(messages, "speed: ")));
     assert!((sprig_models::EN.len() as u64..=768 << 10).contains(&figure(messages, "flash: ")));
+    assert!(figure(messages, "at most ") <= 200_000);
     assert!(messages.contains("workspace for 64 words"));
     assert!(figure(messages, "RAM: ") <= 64 << 10);
     assert!(figure(messages, "statics, ") > 1000, "the stack was not measured");
@@ -45,20 +53,19 @@ fn assert_within_budget(messages: &str) {
 fn every_kind_of_input_gives_the_hosts_bytes() {
     let text = format!("{PARAGRAPH}\r\n\r\n{} {}", sentence_of(64), [PARAGRAPH; 30].join(" "));
     assert!(text.len() > 4096);
-    let default = Firmware::build(&STM32F405, Build::Default).unwrap();
+    let default = Firmware::build(&STM32F405, Build::DEFAULT).unwrap();
     assert!(sprig_models::EN.len() as u64 <= default.model_room());
     assert_within_budget(&same_as_host(&["--max-words", "64"], &text).1);
     same_as_host(&["--format", "json"], PARAGRAPH);
     same_as_host(&["--input", "lines"], PARAGRAPH);
     same_as_host(&["--input", "tokens"], PARAGRAPH);
-    same_as_host(&["--input", "conllu"], &sample(10));
+    same_as_host(&["--input", "conllu"], &first_sentences(10));
 }
 
-#[test]
-fn two_hundred_dev_sentences_give_the_hosts_bytes_within_the_budget() {
-    let Some(path) = support::treebank("en_ewt", "dev") else { return };
-    let mut sentences = treebank::read(path).unwrap();
-    sentences.retain(|sentence| sentence.word_count() <= 64);
+/// 200 dev sentences within a bound, as each kind of input.
+fn dev_sentences(bound: usize) -> Option<[(&'static str, String); 3]> {
+    let mut sentences = treebank::read(support::treebank("en_ewt", "dev")?).unwrap();
+    sentences.retain(|sentence| sentence.word_count() <= bound);
     // Evenly spread over the ranks by length, from the shortest to the longest.
     sentences.sort_by_key(|sentence| sentence.word_count());
     let chosen = (0..200).map(|step| &sentences[step * (sentences.len() - 1) / 199]);
@@ -68,12 +75,48 @@ fn two_hundred_dev_sentences_give_the_hosts_bytes_within_the_budget() {
         lines.extend(source.lines().find_map(|line| line.strip_prefix("# text = ")));
     }
     assert_eq!(lines.len(), 200);
-    let inputs = [("conllu", tokens), ("lines", lines.join("\n")), ("text", lines.join(" "))];
+    Some([("conllu", tokens), ("lines", lines.join("\n")), ("text", lines.join(" "))])
+}
+
+#[test]
+fn two_hundred_dev_sentences_give_the_hosts_bytes_in_16_kib() {
+    let Some([tokens, lines, _]) = dev_sentences(32) else { return };
+    for (board, most) in [("microbit", 8.0), ("fe310", 5.5)] {
+        for (kind, input) in [&tokens, &lines] {
+            let arguments = ["--model=en-nano", "--max-words=32", "--input", kind];
+            let (_, messages) = same_on(board, &arguments, input);
+            println!("--input {kind}\n{messages}");
+            let per_product =
+                figure(&messages, "speed: ") as f64 / support::matrix_weights("en-nano");
+            assert!((1.0..=most).contains(&per_product), "{board}: {per_product}");
+            assert!(figure(&messages, "at most ") <= 200_000);
+            assert!(figure(&messages, "RAM: ") <= 16 << 10);
+        }
+    }
+}
+
+#[test]
+fn every_board_gives_the_hosts_confidences() {
+    let boards = [("stm32f405", "en", 64), ("microbit", "en-nano", 20), ("fe310", "en-nano", 20)];
+    for (board, model, words) in boards {
+        let text = format!("{}\n\n{PARAGRAPH}", sentence_of(words));
+        let arguments = ["--confidence", "--format=json", "--model", model, "--max-words"];
+        let (trees, messages) =
+            same_on(board, &[&arguments[..], &[&words.to_string()]].concat(), &text);
+        assert!(trees.matches("\"confidence\":0.").count() > words, "{messages}");
+        assert!(figure(&messages, "at most ") <= 200_000, "{messages}");
+    }
+}
+
+#[test]
+fn two_hundred_dev_sentences_give_the_hosts_bytes_within_the_budget() {
+    let Some(inputs) = dev_sentences(64) else { return };
     for (kind, input) in inputs {
         println!("--input {kind}");
         let (trees, messages) = same_as_host(&["--max-words", "64", "--input", kind], &input);
         assert!(kind == "text" || trees.split_terminator("\n\n").count() == 200, "{messages}");
         assert_within_budget(&messages);
+        assert!(figure(&messages, "speed: ") as f64 <= 1.8 * support::matrix_weights("en"));
     }
 }
 
@@ -92,14 +135,13 @@ fn a_sentence_past_the_bound_is_refused_and_the_next_is_parsed() {
 #[test]
 fn the_other_scorers_run_on_the_large_build() {
     let scratch = Scratch::new();
-    let sparse = small_model(&scratch, "mira", &["arc_bits=14", "relation_bits=14"]);
-    let sizes = ["embedding=8", "first_hidden=16", "second_hidden=8", "filters=8", "cap=4"];
-    let window = small_model(&scratch, "paper-o3", &sizes);
-    let input = sample(5).replacen("\tNOUN\t", "\tRARE\t", 1);
+    let sparse = small_model(&scratch, "mira", &SMALL_SPARSE);
+    let window = small_model(&scratch, "paper-o3", &SMALL_WINDOW);
+    let input = first_sentences(5).replacen("\tNOUN\t", "\tRARE\t", 1);
     for model in [&sparse, &window] {
         println!("{}", same_as_host(&["--model", model, "--input", "conllu"], &input).1);
     }
-    let default = scratch.file("default", compile(&STM32F405, Build::Default, None).unwrap());
+    let default = scratch.file("default", compile(&STM32F405, Build::DEFAULT, None).unwrap());
     let message =
         fails(&[&EMULATE[..], &["--firmware", &default, "--model", &window]].concat(), "");
     assert!(message.contains("needs the `window` feature"), "{message}");
@@ -108,7 +150,7 @@ fn the_other_scorers_run_on_the_large_build() {
 #[test]
 fn what_a_board_cannot_run_is_refused_with_the_cause() {
     let scratch = Scratch::new();
-    let silent = compile(&STM32F405, Build::Default, Some("float_and_heap")).unwrap();
+    let silent = compile(&STM32F405, Build::DEFAULT, Some("float_and_heap")).unwrap();
     let (silent, text) = (scratch.file("silent", silent), scratch.file("text", KEYS));
     for (arguments, cause) in [
         (&["--model", "en-float"][..], "--quantize"),
@@ -122,7 +164,7 @@ fn what_a_board_cannot_run_is_refused_with_the_cause() {
     let outcome = without_qemu.args(["--firmware", &silent]).env("PATH", "").assert().failure();
     assert!(String::from_utf8_lossy(&outcome.get_output().stderr).contains("install QEMU"));
 
-    let firmware = Firmware::build(&STM32F405, Build::Default).unwrap();
+    let firmware = Firmware::build(&STM32F405, Build::DEFAULT).unwrap();
     let error = Emulator::start(&STM32F405, &firmware, &vec![0; 1 << 20]).err().unwrap();
     assert!(error.to_string().contains("1048576 bytes, and the firmware has room for 655360"));
 }

@@ -77,7 +77,7 @@ fn examine(elf: &[u8]) -> Findings {
 
 #[test]
 fn neither_build_has_an_allocator_or_a_float() {
-    for build in [Build::Default, Build::Large] {
+    for build in [Build::DEFAULT, Build::LARGE] {
         let elf = compile(&STM32F405, build, None).unwrap();
         assert_eq!(examine(&elf), Findings::default(), "{build:?}");
     }
@@ -85,7 +85,7 @@ fn neither_build_has_an_allocator_or_a_float() {
 
 #[test]
 fn the_search_finds_all_three_where_they_are() {
-    let findings = examine(&compile(&STM32F405, Build::Default, Some("float_and_heap")).unwrap());
+    let findings = examine(&compile(&STM32F405, Build::DEFAULT, Some("float_and_heap")).unwrap());
     assert!(!findings.allocator.is_empty(), "{findings:?}");
     assert!(findings.float_routines.contains("__aeabi_dmul"), "{findings:?}");
     assert!(!findings.float_instructions.is_empty(), "{findings:?}");
@@ -94,7 +94,7 @@ fn the_search_finds_all_three_where_they_are() {
 #[test]
 fn the_dsp_kernel_gives_the_portable_bits_in_few_instructions() {
     let scratch = Scratch::new();
-    let elf = compile(&STM32F405, Build::Default, Some("kernel_check")).unwrap();
+    let elf = compile(&STM32F405, Build::DEFAULT, Some("kernel_check")).unwrap();
     let mut qemu = Command::new(STM32F405.emulator);
     qemu.args(STM32F405.machine).args(["-nodefaults", "-display", "none", "-semihosting"]);
     qemu.args(["-kernel", &scratch.file("check", elf)]).timeout(Duration::from_secs(300));

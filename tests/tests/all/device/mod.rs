@@ -7,9 +7,8 @@ mod mock;
 mod port;
 mod recovery;
 mod server;
+mod sizes;
 mod windows;
-
-use crate::support::{self, Scratch, succeeds};
 
 #[path = "../../../../firmware/boards/examples/direct_object.rs"]
 mod example;
@@ -24,23 +23,6 @@ const PARAGRAPH: &str = "I don't think it's Zoë's café.  Mr. Brown won't pay $
 fn sentence_of(words: usize) -> String {
     let start = ["They", "counted"].into_iter().chain(["sheep", "and"].into_iter().cycle());
     start.take(words - 1).collect::<Vec<_>>().join(" ") + "."
-}
-
-/// The first sentences of the sample treebank.
-fn sample(sentences: usize) -> String {
-    let treebank = std::fs::read_to_string(support::sample()).unwrap();
-    treebank.split_inclusive("\n\n").take(sentences).collect()
-}
-
-/// Trains an int8 model for a moment, and gives its path.
-fn small_model(scratch: &Scratch, preset: &str, settings: &[&str]) -> String {
-    let (treebank, model) = (scratch.file("train.conllu", sample(30)), scratch.path(preset));
-    let mut train = vec!["train", "--train", &treebank, "--preset", preset, "--output", &model];
-    train.extend(["--epochs=1", "--threads=1"]);
-    train.extend(settings.iter().flat_map(|&setting| ["--set", setting]));
-    succeeds(&train, "");
-    succeeds(&["export", &model, "--quantize", "--output", &model], "");
-    model
 }
 
 #[test]

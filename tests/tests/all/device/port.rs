@@ -12,7 +12,7 @@ use crate::support::{Scratch, fails, succeeds};
 
 /// Boots a board with this flash, and runs `host` with the path of its serial port.
 fn with_board(flash: &[u8], host: impl FnOnce(&str) + Send) {
-    let firmware = Firmware::build(&STM32F405, Build::Default).unwrap();
+    let firmware = Firmware::build(&STM32F405, Build::DEFAULT).unwrap();
     let mut board = Emulator::start(&STM32F405, &firmware, flash).unwrap();
     let (mut cable, port) = TTYPort::pair().unwrap();
     let (path, tick) = (port.name().unwrap(), Duration::from_millis(2));

@@ -21,7 +21,7 @@ fn request(command: Command) -> Vec<u8> {
 }
 
 fn parse(bound: Option<u16>, input: Input) -> Vec<u8> {
-    request(Command::Parse { bound, input })
+    request(Command::Parse { bound, confidence: false, input })
 }
 
 fn replies(board: &mut MockBoard, wire: &[u8]) -> Vec<Reply<'static>> {
@@ -84,7 +84,8 @@ fn given_tags_are_kept_and_the_pin_is_high_for_the_parse() {
     let (mut board, _) = boot(EN);
     let given = tokens(&[("Dogs", None), ("bark", Some("INTJ")), (".", Some("no such tag"))]);
     let answer = events(&mut board, &parse(None, Input::Tokens(&given)));
-    let [Event::Word(dogs), Event::Word(bark), Event::Word(stop), Event::Tree(_), _] = answer[..]
+    let [Event::Word(dogs), Event::Word(bark), Event::Word(stop), Event::Tree { .. }, _] =
+        answer[..]
     else {
         panic!("{answer:?}")
     };

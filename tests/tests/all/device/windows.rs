@@ -28,7 +28,7 @@ fn on_both(request: Request) -> [Vec<Result<String, (usize, String)>>; 2] {
     let connection = connect(Duration::from_secs(60), |board, request| board.exchange(&request));
     let model = Model::open(sprig_models::EN).unwrap();
     [
-        answers(&mut Device::new(connection, Some(BOUND)).unwrap(), request),
+        answers(&mut Device::new(connection, Some(BOUND), false).unwrap(), request),
         answers(Host::new(&model, Some(BOUND.into())).unwrap(), request),
     ]
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use sprig_core::model::container::checksum;
 use sprig_core::text::{Class, class};
-use sprig_core::{Model, Overflow, Parser, Tag, Token, Tree};
+use sprig_core::{Constraint, Model, Overflow, Parser, Tag, Token, Tree};
 use sprig_trainer::files::TextReader;
 use sprig_trainer::parse::Host;
 use sprig_trainer::treebank::{self, Reader};
@@ -48,6 +48,15 @@ pub fn model(bytes: &[u8]) -> bool {
         while let Some(Ok(tree)) = sentences.next_tree() {
             assert_one_tree(&tree);
             assert!(tree.words().all(|word| text.get(word.span()).is_some()));
+        }
+    }
+    let mut workspace = vec![0; model.workspace_size_with_confidence(BOUND).min(1 << 22)];
+    if let Ok(mut parser) = Parser::with_confidence(&model, &mut workspace, BOUND) {
+        let tokens = ["Go", "home", "now"].map(|form| Token::new(form).with_tag(Tag::UNKNOWN));
+        let constraints = [Constraint::NotHead { word: 1, head: 0 }];
+        if let Ok(tree) = parser.parse_constrained(&tokens, &constraints) {
+            assert_one_tree(&tree);
+            assert!((0.0..=1.0).contains(&tree.confidence().unwrap().probability()));
         }
     }
     // The trainer reads layers too. It may refuse them.

@@ -1,12 +1,31 @@
 //! Sentences as CoNLL-U.
 
 use super::{Annotated, Page, Tokenized};
+use crate::files::shown;
 use crate::parse::input::is_space;
+use crate::parse::record::Fields;
 use crate::treebank::{Layout, Line, TagColumn, Word};
+
+const CONFIDENCE: &str = "# confidence = ";
+
+/// The comments that open a document: its `id` or else its place, and its other fields as JSON.
+pub fn header(page: &Page, fields: &Fields, line: usize) -> String {
+    let id = match fields.others.get("id").map(|id| id.get()) {
+        Some(id) => serde_json::from_str(id).unwrap_or_else(|_| id.to_owned()),
+        None if page.names_file => format!("{}:{line}", page.file),
+        None => line.to_string(),
+    };
+    let name = |text: &str| shown(text).replace([' ', '='], "_");
+    let others =
+        fields.others.iter().map(|(key, value)| format!("# meta::{} = {value}\n", name(key)));
+    format!("# newdoc id = {}\n{}", name(&id), String::from_iter(others))
+}
 
 pub fn tokenized(page: &mut Page, sentence: &Tokenized) {
     let text = sentence.text;
-    if std::mem::take(&mut page.opens_file) && page.names_file {
+    if let Some(header) = page.document.as_mut().map(std::mem::take) {
+        page.put(&header);
+    } else if std::mem::take(&mut page.opens_file) && page.names_file {
         let name = page.file.replace(is_space, "_");
         page.put("# newdoc id = ").put(&name).put("\n");
     }
@@ -20,7 +39,7 @@ pub fn tokenized(page: &mut Page, sentence: &Tokenized) {
         end = Some(token.end);
         page.put(&text[token]);
     }
-    page.put("\n");
+    put_confidence(page.put("\n"), sentence.confidence);
 
     let mut id = 1;
     for (token, words) in sentence.tokens() {
@@ -39,11 +58,22 @@ pub fn tokenized(page: &mut Page, sentence: &Tokenized) {
                 _ => page.put("_\t").put(word.tag),
             };
             page.put("\t_\t").put_number(word.head).put("\t").put(word.relation).put("\t_\t");
-            put_spacing(page, if words.len() > 1 { " " } else { gap });
+            let gap = if words.len() > 1 { " " } else { gap };
+            match word.confidence.map(|it| page.put("Conf=").put_probability(it, 2)) {
+                Some(page) if gap == " " => _ = page.put("\n"),
+                Some(page) => put_spacing(page.put("|"), gap),
+                None => put_spacing(page, gap),
+            }
             id += 1;
         }
     }
     page.put("\n");
+}
+
+fn put_confidence(page: &mut Page, confidence: Option<f32>) {
+    if let Some(confidence) = confidence {
+        page.put(CONFIDENCE).put_probability(confidence, 2).put("\n");
+    }
 }
 
 /// Writes the MISC column for the space after a token, and ends the line.
@@ -72,8 +102,10 @@ fn put_spacing(page: &mut Page, gap: &str) {
 pub fn annotated(page: &mut Page, annotated: &Annotated) {
     let sentence = annotated.sentence;
     let copied = annotated.parsed.is_none() && sentence.layout() == Layout::Conll;
+    let confidence = annotated.parsed.and_then(|parsed| parsed.confidence);
+    let is_replaced = |source: &str| confidence.is_some() && source.starts_with(CONFIDENCE);
     let mut in_comments = true;
-    for (source, line) in sentence.lines() {
+    for (source, line) in sentence.lines().filter(|(source, _)| !is_replaced(source)) {
         let is_comment = matches!(line, Line::Comment(_));
         // CoNLL-U needs these two comments, which the older formats lack.
         if !is_comment && std::mem::take(&mut in_comments) && !copied {
@@ -83,9 +115,12 @@ pub fn annotated(page: &mut Page, annotated: &Annotated) {
             if sentence.comment("text").is_none() {
                 page.put("# text = ").put(&sentence.text()).put("\n");
             }
+            put_confidence(page, confidence);
         }
         match line {
-            Line::Word(word) if !copied => put_word(page, &annotated.updated(word)),
+            Line::Word(word) if !copied => {
+                put_word(page, &annotated.updated(word), annotated.confidence_of(&word))
+            }
             Line::Comment(_) => page.put(source),
             // CoNLL-X may lack its last two columns.
             _ if source.bytes().filter(|&byte| byte == b'\t').count() < 9 => {
@@ -98,10 +133,15 @@ pub fn annotated(page: &mut Page, annotated: &Annotated) {
     page.put("\n");
 }
 
-fn put_word<'p>(page: &'p mut Page, word: &Word) -> &'p mut Page {
+fn put_word<'p>(page: &'p mut Page, word: &Word, confidence: Option<f32>) -> &'p mut Page {
     let mut digits = itoa::Buffer::new();
     let head = word.head.map_or("_", |head| digits.format(head));
     let Word { form, lemma, upos, xpos, features, relation, enhanced, misc, .. } = *word;
-    let columns = [form, lemma, upos, xpos, features, head, relation, enhanced, misc];
-    columns.iter().fold(page.put_number(word.id), |page, column| page.put("\t").put(column))
+    let columns = [form, lemma, upos, xpos, features, head, relation, enhanced];
+    columns.iter().fold(page.put_number(word.id), |page, column| page.put("\t").put(column));
+    let Some(confidence) = confidence else { return page.put("\t").put(misc) };
+    let kept = misc.split('|').filter(|item| *item != "_" && !item.starts_with("Conf="));
+    kept.fold(page.put("\tConf=").put_probability(confidence, 2), |page, item| {
+        page.put("|").put(item)
+    })
 }

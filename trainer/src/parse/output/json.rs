@@ -2,46 +2,38 @@
 
 use std::ops::Range;
 
-use super::{Annotated, Cursor, Page, Tokenized, extent};
+use super::{Cursor, Page, Tokenized, extent};
 use crate::files::Place;
-use crate::parse::engine::{Tags, Word};
+use crate::parse::record::Fields;
+use crate::treebank::Sentence;
 
 pub fn tokenized(page: &mut Page, sentence: &Tokenized, cursor: &mut Cursor) {
-    open(page, cursor.line_at(sentence.words[0].span.start));
-    put_tree(page, sentence, cursor);
+    if page.document.is_some() {
+        // Nothing in a document's line depends on where in its file it stood.
+        let opening = if page.bytes.ends_with(b"[") { "{" } else { ",{" };
+        put_tree(page.put(opening), sentence, cursor);
+    } else {
+        open(page, cursor.line_at(sentence.words[0].span.start));
+        put_tree(page.put(","), sentence, cursor).put("\n");
+    }
 }
 
 /// A treebank has no running text, so the offsets refer to the sentence's own.
-pub fn annotated(page: &mut Page, annotated: &Annotated) {
-    let sentence = annotated.sentence;
-    let (Tags::Predicted(column) | Tags::Given(column)) = annotated.tags;
-    let (mut words, mut start) = (Vec::with_capacity(sentence.word_count()), 0);
-    let mut given = sentence.words().map(|word| annotated.updated(word));
-    for token in sentence.tokens() {
-        let parts: Vec<_> = given.by_ref().take(token.words.len()).collect();
-        let spelt_out = parts.iter().flat_map(|part| part.form.bytes()).eq(token.form.bytes());
-        let (whole, mut end) = (start..start + token.form.len(), start);
-        for (index, part) in parts.iter().enumerate() {
-            end += part.form.len();
-            words.push(Word {
-                form: part.form,
-                span: if spelt_out { end - part.form.len()..end } else { whole.clone() },
-                continues_token: index > 0,
-                tag: part.tag(column).unwrap_or("_"),
-                head: part.head.unwrap_or(0),
-                relation: part.relation,
-            });
-        }
-        start = whole.end + usize::from(token.space_after);
-    }
-
-    open(page, sentence.line());
-    if let Some(id) = sentence.comment("sent_id") {
+pub fn annotated(page: &mut Page, source: &Sentence, sentence: &Tokenized) {
+    open(page, source.line());
+    if let Some(id) = source.comment("sent_id") {
         put_string(page.put(",\"sent_id\":"), id);
     }
-    let (text, words) = (&sentence.text(), &words);
-    let sentence = Tokenized { text, words, column, opens_paragraph: false };
-    put_tree(page, &sentence, &mut Cursor::new(text, Place::START));
+    put_tree(page.put(","), sentence, &mut Cursor::new(sentence.text, Place::START)).put("\n");
+}
+
+/// Copies a record, up to where its sentences go.
+pub fn open_document(page: &mut Page, fields: &Fields) -> Result<(), String> {
+    if fields.others.contains_key("sentences") {
+        return Err("the trees would replace the record's field \"sentences\": rename it".into());
+    }
+    page.put(fields.opening).put(",\"sentences\":[");
+    Ok(())
 }
 
 fn open(page: &mut Page, line: usize) {
@@ -53,10 +45,11 @@ fn open(page: &mut Page, line: usize) {
     page.put(",\"line\":").put_number(line);
 }
 
-fn put_tree(page: &mut Page, sentence: &Tokenized, cursor: &mut Cursor) {
+fn put_tree<'p>(page: &'p mut Page, sentence: &Tokenized, cursor: &mut Cursor) -> &'p mut Page {
     let whole = extent(sentence.words);
-    put_string(page.put(",\"text\":"), &sentence.text[whole.clone()]);
+    put_string(page.put("\"text\":"), &sentence.text[whole.clone()]);
     put_offsets(page, whole, cursor);
+    put_confidence(page, sentence.confidence);
     page.put(",\"words\":[");
     let mut id = 0;
     for (token, words) in sentence.tokens() {
@@ -68,6 +61,7 @@ fn put_tree(page: &mut Page, sentence: &Tokenized, cursor: &mut Cursor) {
             put_string(page.put(",\"tag\":"), word.tag);
             page.put(",\"head\":").put_number(word.head);
             put_string(page.put(",\"relation\":"), word.relation);
+            put_confidence(page, word.confidence);
             put_offsets(page, word.span.clone(), cursor);
             if words.len() > 1 {
                 put_string(page.put(",\"multiword\":{\"form\":"), &sentence.text[token.clone()]);
@@ -77,7 +71,13 @@ fn put_tree(page: &mut Page, sentence: &Tokenized, cursor: &mut Cursor) {
             page.put("}");
         }
     }
-    page.put("]}\n");
+    page.put("]}")
+}
+
+fn put_confidence(page: &mut Page, confidence: Option<f32>) {
+    if let Some(confidence) = confidence {
+        page.put(",\"confidence\":").put_probability(confidence, 4);
+    }
 }
 
 fn put_offsets(page: &mut Page, span: Range<usize>, cursor: &mut Cursor) {

@@ -2,21 +2,20 @@
 
 mod conllu;
 mod json;
+mod svg;
+mod tree;
+mod writer;
 
-use std::collections::HashSet;
-use std::io::{self, ErrorKind, Write};
 use std::ops::Range;
 
-use anyhow::{Result, bail, ensure};
+pub use writer::Writer;
 
 use super::Options;
-use super::engine::{Tags, Word};
+use super::engine::{Parsed, Tags, Word};
 use super::input::Batch;
-use crate::files::{Place, line_ends};
+use super::record::Fields;
+use crate::files::{Place, line_ends, shown};
 use crate::treebank::{self, Sentence, TagColumn};
-
-/// The most different warnings that a run shows.
-const WARNING_LIMIT: usize = 100;
 
 /// How trees are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -24,8 +23,12 @@ pub enum Format {
     /// CoNLL-U
     #[default]
     Conllu,
-    /// One sentence a line, with byte and character offsets
+    /// One sentence a line, with byte and character offsets; for JSON Lines, one document
     Json,
+    /// A tree for a terminal
+    Tree,
+    /// Arcs over words, in one picture
+    Svg,
 }
 
 /// A sentence that was found in a text.
@@ -34,6 +37,7 @@ pub struct Tokenized<'a> {
     pub text: &'a str,
     /// At least one.
     pub words: &'a [Word<'a>],
+    pub confidence: Option<f32>,
     pub column: TagColumn,
     pub opens_paragraph: bool,
 }
@@ -52,23 +56,57 @@ fn extent(words: &[Word]) -> Range<usize> {
 /// A sentence of a treebank.
 pub struct Annotated<'a> {
     pub sentence: &'a Sentence,
-    /// One for each of its words, or `None` to keep it as it is.
-    pub parsed: Option<&'a [Word<'a>]>,
+    /// A word for each of its own, or `None` to keep it as it is.
+    pub parsed: Option<&'a Parsed<'a>>,
     pub tags: Tags,
+    /// Whether given tags and relations stay.
+    pub keeps: bool,
 }
 
 impl<'a> Annotated<'a> {
     /// A word of the sentence, with what the model predicts in place of what was given.
     fn updated(&self, mut word: treebank::Word<'a>) -> treebank::Word<'a> {
-        if let Some(parsed) = self.parsed.map(|words| &words[word.id - 1]) {
-            (word.head, word.relation) = (Some(parsed.head), parsed.relation);
+        if let Some(parsed) = self.parsed.map(|parsed| &parsed.words[word.id - 1]) {
+            let fill = |given: &'a str, new| if self.keeps && given != "_" { given } else { new };
+            (word.head, word.relation) = (Some(parsed.head), fill(word.relation, parsed.relation));
             match self.tags {
-                Tags::Predicted(TagColumn::Upos) => word.upos = parsed.tag,
-                Tags::Predicted(_) => word.xpos = parsed.tag,
+                Tags::Predicted(TagColumn::Upos) => word.upos = fill(word.upos, parsed.tag),
+                Tags::Predicted(_) => word.xpos = fill(word.xpos, parsed.tag),
                 Tags::Given(_) => {}
             }
         }
         word
+    }
+
+    fn confidence_of(&self, word: &treebank::Word) -> Option<f32> {
+        self.parsed?.words[word.id - 1].confidence
+    }
+
+    /// Shows it to `put` as if it had been found in its own text.
+    fn as_tokenized(&self, put: impl FnOnce(&Tokenized)) {
+        let (Tags::Predicted(column) | Tags::Given(column)) = self.tags;
+        let (mut words, mut start) = (Vec::with_capacity(self.sentence.word_count()), 0);
+        let mut given = self.sentence.words().map(|word| self.updated(word));
+        for token in self.sentence.tokens() {
+            let parts: Vec<_> = given.by_ref().take(token.words.len()).collect();
+            let spelt_out = parts.iter().flat_map(|part| part.form.bytes()).eq(token.form.bytes());
+            let (whole, mut end) = (start..start + token.form.len(), start);
+            for (index, part) in parts.iter().enumerate() {
+                end += part.form.len();
+                words.push(Word {
+                    form: part.form,
+                    span: if spelt_out { end - part.form.len()..end } else { whole.clone() },
+                    continues_token: index > 0,
+                    tag: part.tag(column).unwrap_or("_"),
+                    head: part.head.unwrap_or(0),
+                    relation: part.relation,
+                    confidence: self.confidence_of(part),
+                });
+            }
+            start = whole.end + usize::from(token.space_after);
+        }
+        let (text, confidence) = (&self.sentence.text(), self.parsed.and_then(|it| it.confidence));
+        put(&Tokenized { text, words: &words, confidence, column, opens_paragraph: false });
     }
 }
 
@@ -113,7 +151,11 @@ pub struct Page {
     /// Whether the output names each sentence's file, as it does where there are several.
     names_file: bool,
     opens_file: bool,
+    input_bytes: usize,
+    /// The comments that the next sentence of CoNLL-U starts with, within a document of JSON Lines.
+    document: Option<String>,
     bytes: Vec<u8>,
+    pictures: Vec<svg::Picture>,
     /// Where in `bytes` a sentence's number belongs, and that sentence's index on the page.
     numbers: Vec<(usize, usize)>,
     sentences: usize,
@@ -124,8 +166,16 @@ pub struct Page {
 
 struct Note {
     line: usize,
-    is_refusal: bool,
+    level: Level,
     text: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Level {
+    Warning,
+    /// A bad record, which the user has asked to pass over.
+    Skip,
+    Refusal,
 }
 
 impl Page {
@@ -135,7 +185,10 @@ impl Page {
             file: batch.file.clone(),
             names_file: options.files.len() > 1,
             opens_file: batch.opens_file,
+            input_bytes: batch.bytes,
+            document: None,
             bytes: Vec::new(),
+            pictures: Vec::new(),
             numbers: Vec::new(),
             sentences: 0,
             notes: Vec::new(),
@@ -147,6 +200,8 @@ impl Page {
         match self.format {
             Format::Conllu => conllu::tokenized(self, sentence),
             Format::Json => json::tokenized(self, sentence, cursor),
+            Format::Tree => tree::put(self, sentence),
+            Format::Svg => self.pictures.push(svg::draw(sentence.words)),
         }
         self.sentences += 1;
     }
@@ -154,19 +209,55 @@ impl Page {
     pub fn add_annotated(&mut self, sentence: &Annotated) {
         match self.format {
             Format::Conllu => conllu::annotated(self, sentence),
-            Format::Json => json::annotated(self, sentence),
+            Format::Json => {
+                sentence.as_tokenized(|it| json::annotated(self, sentence.sentence, it))
+            }
+            Format::Tree => sentence.as_tokenized(|it| tree::put(self, it)),
+            Format::Svg => sentence.as_tokenized(|it| self.pictures.push(svg::draw(it.words))),
         }
         self.sentences += 1;
     }
 
+    /// Starts a document of JSON Lines, or says why it cannot be written.
+    pub fn open_document(&mut self, fields: &Fields, line: usize) -> Result<(), String> {
+        if self.format == Format::Json {
+            json::open_document(self, fields)?;
+        } else if fields.paragraphs.is_empty() {
+            self.warn(line, "a document without text is left out: only --format json keeps those");
+        }
+        let is_conllu = self.format == Format::Conllu;
+        self.document =
+            Some(if is_conllu { conllu::header(self, fields, line) } else { "".into() });
+        Ok(())
+    }
+
+    pub fn close_document(&mut self) {
+        self.document = None;
+        if self.format == Format::Json {
+            self.put("]}\n");
+        }
+    }
+
     /// Leaves out a sentence. It keeps its number, so that the others keep theirs.
     pub fn refuse(&mut self, line: usize, cause: &str) {
-        self.notes.push(Note { line, is_refusal: true, text: cause.into() });
+        self.notes.push(Note { line, level: Level::Refusal, text: cause.into() });
         self.sentences += 1;
     }
 
+    /// Refuses a sentence, and keeps the user's work on it where the format can hold that.
+    pub fn refuse_and_copy(&mut self, sentence: &Annotated, cause: &str) {
+        if self.format == Format::Conllu {
+            conllu::annotated(self, sentence);
+        }
+        self.refuse(sentence.sentence.line(), cause);
+    }
+
+    pub fn skip(&mut self, line: usize, cause: &str) {
+        self.notes.push(Note { line, level: Level::Skip, text: format!("skipped: {cause}") });
+    }
+
     pub fn warn(&mut self, line: usize, warning: &str) {
-        self.notes.push(Note { line, is_refusal: false, text: warning.into() });
+        self.notes.push(Note { line, level: Level::Warning, text: warning.into() });
     }
 
     #[inline]
@@ -177,7 +268,20 @@ impl Page {
 
     #[inline]
     fn put_number(&mut self, number: usize) -> &mut Self {
-        self.put(itoa::Buffer::new().format(number))
+        // Most are the ids and heads of words.
+        match number as u8 {
+            digit if number < 10 => self.bytes.push(b'0' + digit),
+            both if number < 100 => self.bytes.extend([b'0' + both / 10, b'0' + both % 10]),
+            _ => return self.put(itoa::Buffer::new().format(number)),
+        }
+        self
+    }
+
+    fn put_probability(&mut self, probability: f32, decimals: u32) -> &mut Self {
+        let units = (probability * 10_u32.pow(decimals) as f32).round() as usize;
+        let digit = |place| units / 10_usize.pow(place) % 10;
+        self.put_number(digit(decimals)).put(".");
+        (0..decimals).rev().fold(self, |page, place| page.put_number(digit(place)))
     }
 
     /// Leaves room for the number of the sentence that is being added.
@@ -191,54 +295,5 @@ impl Page {
         let digit = |shift: u32| b"0123456789ABCDEF"[(character as usize >> shift) & 15];
         self.put("\\u").bytes.extend([12, 8, 4, 0].map(digit));
         self
-    }
-}
-
-/// Writes pages in their order.
-pub struct Writer<W> {
-    output: W,
-    buffer: Vec<u8>,
-    sentences: usize,
-    refused: usize,
-    warnings: HashSet<String>,
-}
-
-impl<W: Write> Writer<W> {
-    pub fn new(output: W) -> Self {
-        Self { output, buffer: Vec::new(), sentences: 0, refused: 0, warnings: HashSet::new() }
-    }
-
-    pub fn write(&mut self, page: Page) -> Result<()> {
-        self.buffer.clear();
-        let mut copied = 0;
-        for (at, index) in page.numbers {
-            self.buffer.extend_from_slice(&page.bytes[copied..at]);
-            self.buffer.extend(itoa::Buffer::new().format(self.sentences + index + 1).bytes());
-            copied = at;
-        }
-        self.buffer.extend_from_slice(&page.bytes[copied..]);
-        self.sentences += page.sentences;
-        match self.output.write_all(&self.buffer).and_then(|()| self.output.flush()) {
-            Ok(()) => {}
-            // Left bare, so that the command line knows it for a reader that has seen enough.
-            Err(error) if error.kind() == ErrorKind::BrokenPipe => return Err(error.into()),
-            Err(error) => bail!("cannot write the output: {error}"),
-        }
-        for Note { line, is_refusal, text } in page.notes {
-            self.refused += usize::from(is_refusal);
-            let level = if is_refusal { "error" } else { "warning" };
-            let message = format!("{level}: {}:{line}: {text}\n", page.file);
-            if is_refusal || (self.warnings.len() < WARNING_LIMIT && self.warnings.insert(text)) {
-                io::stderr().write_all(message.as_bytes()).ok();
-            }
-        }
-        page.failure.map_or(Ok(()), Err)
-    }
-
-    /// Fails if any sentence was left out.
-    pub fn finish(self) -> Result<()> {
-        let Self { refused, sentences, .. } = self;
-        ensure!(refused == 0, "{refused} of {sentences} sentences got no tree");
-        Ok(())
     }
 }

@@ -31,8 +31,9 @@ const NETWORK_PERCENT: usize = 70;
 const AFFIX_PERCENT: usize = 28;
 /// A model with fewer vectors than this is not worth training.
 const LEAST_VECTORS: usize = 200;
-/// Room for the padding of two lexicons and two embeddings, and for longer numbers in the directory.
-const SLACK_BYTES: usize = 96;
+/// Room for the padding of two lexicons and two embeddings, for longer numbers in the directory,
+/// and for the calibration.
+const SLACK_BYTES: usize = 144;
 
 /// `settings` with the sizes that the user left open chosen to fit the run's budget.
 pub fn fit(run: &Run, settings: &Settings) -> Result<Settings> {

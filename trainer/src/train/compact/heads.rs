@@ -209,16 +209,18 @@ impl Scoring {
                 dependent,
             })
         });
-        let gold: Vec<Arc> = gold.collect();
+        let relations = batch.samples.iter().flat_map(|sample| &sample.relations);
+        // A relation is scored on its arc, so it teaches nothing without its head.
+        let known = zip(gold, relations).filter(|(arc, _)| arc.head != usize::from(UNKNOWN));
+        let (gold, relations): (Vec<Arc>, Vec<u16>) = known.unzip();
         self.projections.forward(pair, values, encoded);
         self.hidden.resize(gold.len() * width, 0.0);
         for (&arc, hidden) in zip(&gold, self.hidden.chunks_exact_mut(width)) {
             self.projections.hidden(pair, values, arc, hidden);
         }
         output.forward(values, &self.hidden, &mut self.scores);
-        let relations = batch.samples.iter().flat_map(|sample| &sample.relations);
         let mut loss = 0.0;
-        for (&relation, scores) in zip(relations, self.scores.chunks_exact_mut(output.outputs())) {
+        for (relation, scores) in zip(relations, self.scores.chunks_exact_mut(output.outputs())) {
             loss += cross_entropy(scores, relation);
         }
 

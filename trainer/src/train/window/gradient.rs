@@ -60,7 +60,8 @@ mod tests {
     use super::*;
     use crate::nn::Random;
 
-    const STEP: f32 = 0.002;
+    /// The later, shorter step is for where kinks lie within the first on both sides.
+    const STEPS: [f32; 2] = [0.002, 0.0004];
 
     /// Moves each tensor in a random direction. At a kink, such as a change of a maximum's place,
     /// the gradient may be the slope on either side.
@@ -83,17 +84,18 @@ mod tests {
                 .map(|sum| (sum.signum() + random.random_range(-1.0..1.0)) / length)
                 .collect();
             let expected = f64::from(crate::nn::dot(&direction, tensor.of(&sums)));
-            let [left, right] = [-STEP, STEP].map(|step| {
+            let mut slope = |step: f32| {
                 network.values.copy_from_slice(&start);
                 crate::nn::add_scaled(tensor.of_mut(&mut network.values), &direction, step);
                 network.project_distances();
                 (gradient.add(&network, &batch).unwrap() - middle) / f64::from(step)
-            });
+            };
             let slack = 0.004 + 0.01 * expected.abs();
-            assert!(
-                (left.min(right) - slack..left.max(right) + slack).contains(&expected),
-                "{shape:?}, {criterion:?}, {tensor:?}: {expected} against {left} and {right}"
-            );
+            let agrees = STEPS.into_iter().any(|step| {
+                let (left, right) = (slope(-step), slope(step));
+                (left.min(right) - slack..left.max(right) + slack).contains(&expected)
+            });
+            assert!(agrees, "{shape:?}, {criterion:?}, {tensor:?}: {expected}");
             steep += usize::from(expected > 0.02);
         }
         // A bias may move every tree's score alike, and then has no slope.

@@ -1,0 +1,84 @@
+//! Temperatures that make a finished model's confidences match how often it is right.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+use rayon::prelude::*;
+use sprig_core::model::Encoding;
+use sprig_core::{Calibration, Model};
+
+use crate::eval::same_relation;
+use crate::pack::{self, Section};
+use crate::parse::{Answers, Engine, Host, Request, given_words};
+use crate::treebank::Sentence;
+
+/// Two numbers need no more than about this many words.
+const ENOUGH_WORDS: usize = 15_000;
+
+/// Temperatures are powers of two in sixteenths, up to this many either way.
+const RANGE: i32 = 48;
+
+/// The model file with the temperatures under which `sentences` have the least log loss.
+pub fn calibrated(model: &Model, sentences: &[Sentence]) -> Result<Vec<u8>> {
+    let known = sentences.iter().flat_map(Sentence::words).filter(|word| word.head.is_some());
+    let words = known.count();
+    ensure!(words > 0, "no word has a head to calibrate on: give a treebank");
+    let sentences: Vec<_> = sentences.iter().step_by(words.div_ceil(ENOUGH_WORDS)).collect();
+
+    let calibration = |point: [i32; 2]| {
+        let [heads, relations] =
+            point.map(|at| (256.0 * (-at as f32 / 16.0).exp2()).round() as u16);
+        Calibration { heads, relations }
+    };
+    let mut losses = BTreeMap::new();
+    let mut loss = |point: [i32; 2]| -> Result<f64> {
+        if let Some(&loss) = losses.get(&point) {
+            return Ok(loss);
+        }
+        let loss = log_loss(&model.clone().with_calibration(calibration(point)), &sentences)?;
+        Ok(*losses.entry(point).or_insert(loss))
+    };
+    let mut best = [0_i32, 0];
+    for step in [8, 4, 2, 1] {
+        for [across, up] in [[step, 0], [0, step], [-step, 0], [0, -step]] {
+            while let next = [best[0] + across, best[1] + up]
+                && next.iter().all(|at| at.abs() <= RANGE)
+                && loss(next)? < loss(best)?
+            {
+                best = next;
+            }
+        }
+    }
+
+    let chosen = calibration(best);
+    let [heads, relations] = [chosen.heads, chosen.relations].map(|q8| 256.0 / f32::from(q8));
+    eprintln!(
+        "calibrated the confidences: temperature {heads:.2} for heads, {relations:.2} for relations"
+    );
+    let (identity, mut sections) = pack::disassemble(model);
+    sections.retain(|section| section.kind != Calibration::SECTION);
+    let section =
+        Section::new(Calibration::SECTION, Encoding::Plain, postcard::to_stdvec(&chosen)?);
+    sections.push(Section { required: false, ..section });
+    pack::assemble(&identity, &sections)
+}
+
+/// How surprising it is, given their confidences, which words are right.
+fn log_loss(model: &Model, sentences: &[&Sentence]) -> Result<f64> {
+    let surprise = |host: &mut Host, sentence: &&Sentence| {
+        let mut answers = Answers::default();
+        host.parse(Request::Tokens(&given_words(sentence, host.tags())?), &mut answers)?;
+        let pairs = answers.words().zip(sentence.words()).filter(|(_, gold)| gold.head.is_some());
+        let losses = pairs.map(|(word, gold)| {
+            let is_right = Some(word.head) == gold.head
+                && (gold.relation == "_" || same_relation(word.relation, gold.relation));
+            let confidence = f64::from(word.confidence.unwrap_or(0.0)).clamp(0.002, 0.998);
+            -(if is_right { confidence } else { 1.0 - confidence }).ln()
+        });
+        anyhow::Ok(losses.sum::<f64>())
+    };
+    let host = Host::new(model, None)?.with_confidence(true)?;
+    // Summed in order, so that the threads do not change the result.
+    let losses: Vec<f64> = sentences.par_iter().map_with(host, surprise).collect::<Result<_>>()?;
+    Ok(losses.iter().sum())
+}

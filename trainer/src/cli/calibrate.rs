@@ -1,0 +1,29 @@
+//! `trainer calibrate`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::{calibrate, files, models, treebank};
+
+/// Fit a model's confidences to trees that it was not trained on
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  trainer calibrate en my-dev.conllu --output my.sprig")]
+pub struct Arguments {
+    /// A model file, or a shipped model's name
+    model: PathBuf,
+    /// The gold trees
+    file: PathBuf,
+    /// Where the model goes. It gives the same trees
+    #[arg(long, short, value_name = "MODEL")]
+    output: PathBuf,
+}
+
+pub fn run(arguments: Arguments) -> Result<()> {
+    models::check_output(&arguments.output)?;
+    let source = models::load(&arguments.model)?;
+    let bytes = calibrate::calibrated(&source.open()?, &treebank::read(&arguments.file)?)?;
+    files::write_whole(&arguments.output, &bytes)?;
+    eprintln!("wrote {} ({} bytes)", arguments.output.display(), bytes.len());
+    Ok(())
+}

@@ -5,8 +5,8 @@ use core::iter::zip;
 use serde::{Deserialize, Serialize};
 
 use crate::ParseError;
-use crate::arena::{self, Arena};
-use crate::decode::{ArcMask, Decoder, Score, eisner};
+use crate::arena::Arena;
+use crate::decode::{ArcMask, Decoder, Score};
 use crate::hook::Hook;
 
 /// A probability, held as its integer logarithm. Comparing two needs no float.
@@ -83,9 +83,10 @@ pub fn wanted<'e, 'a>(estimate: &'e mut Option<Estimate<'a>>) -> Option<&'e mut 
 }
 
 /// What [`Estimate::add_heads`] needs beyond the search for the best tree: a second chart.
+#[cfg(feature = "confidence")]
 pub const fn extra_bytes(words: usize) -> usize {
-    arena::bytes::<i32>(words) + eisner::marginals_bytes::<i32>(words)
-        - eisner::best_bytes::<i32>(words)
+    use crate::decode::eisner::{best_bytes, marginals_bytes};
+    crate::arena::bytes::<i32>(words) + marginals_bytes::<i32>(words) - best_bytes::<i32>(words)
 }
 
 impl Estimate<'_> {

@@ -12,9 +12,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut maps = Vec::new();
     for entry in fs::read_dir("memory")? {
         let path = entry?.path();
-        if let Some(board) = path.file_stem().and_then(|name| name.to_str()).filter(|it| is_on(it)) {
+        if let Some(board) = path.file_stem().and_then(|name| name.to_str()).filter(|it| is_on(it))
+        {
             let large = path.with_file_name(format!("{board}-large.x"));
-            maps.push(fs::read_to_string(if is_on("large") && large.exists() { large } else { path })?);
+            maps.push(fs::read_to_string(if is_on("large") && large.exists() {
+                large
+            } else {
+                path
+            })?);
         }
     }
     let [map] = &maps[..] else {

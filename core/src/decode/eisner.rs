@@ -16,7 +16,7 @@ const SPANS_PER_POLL: usize = 8;
 
 /// The three ways to join two spans that meet between `start` and `end`.
 #[derive(Clone, Copy)]
-enum Rule {
+pub(super) enum Rule {
     /// Two complete spans that face each other. With an arc either way, this is an incomplete span.
     Link,
     /// A complete span headed by `start`: an arc, and the complete span of its dependent.
@@ -200,38 +200,40 @@ impl<S: Score> Chart<'_, S> {
         let (first, second) = self.operands(rule, start, end);
         S::argmax(sums(first, second))
     }
+}
 
-    /// Reads the best tree from a filled chart. `pending` is a stack of complete spans, as
-    /// `[head, far end]`. Each has a word of its own to attach, so there are at most `words`.
-    fn backtrack(
-        &mut self,
-        pending: &mut [[u16; 2]],
-        heads: &mut [u16],
-        hook: &mut Hook,
-    ) -> Result<(), ParseError> {
-        pending[0] = [0, self.words as u16];
-        let mut depth = 1;
-        while depth > 0 {
-            hook.poll()?;
-            depth -= 1;
-            let [head, far] = pending[depth].map(usize::from);
-            let dependent = if head < far {
-                head + 1 + self.best_split(Rule::Right, head, far)
-            } else {
-                far + self.best_split(Rule::Left, far, head)
-            };
-            heads[dependent - 1] = head as u16;
-            let (start, end) = (head.min(dependent), head.max(dependent));
-            let split = if head == 0 { 0 } else { start + self.best_split(Rule::Link, start, end) };
-            for (head, far) in [(dependent, far), (start, split), (end, split + 1)] {
-                if head != far {
-                    pending[depth] = [head as u16, far as u16];
-                    depth += 1;
-                }
+/// Reads the best tree from a filled chart, through its [`Chart::best_split`].
+///
+/// `pending` is a stack of complete spans, as `[head, far end]`. Each has a word of its own to
+/// attach, so it needs as many places as `heads`.
+pub(super) fn backtrack(
+    mut best_split: impl FnMut(Rule, usize, usize) -> usize,
+    pending: &mut [[u16; 2]],
+    heads: &mut [u16],
+    hook: &mut Hook,
+) -> Result<(), ParseError> {
+    pending[0] = [0, heads.len() as u16];
+    let mut depth = 1;
+    while depth > 0 {
+        hook.poll()?;
+        depth -= 1;
+        let [head, far] = pending[depth].map(usize::from);
+        let dependent = if head < far {
+            head + 1 + best_split(Rule::Right, head, far)
+        } else {
+            far + best_split(Rule::Left, far, head)
+        };
+        heads[dependent - 1] = head as u16;
+        let (start, end) = (head.min(dependent), head.max(dependent));
+        let split = if head == 0 { 0 } else { start + best_split(Rule::Link, start, end) };
+        for (head, far) in [(dependent, far), (start, split), (end, split + 1)] {
+            if head != far {
+                pending[depth] = [head as u16, far as u16];
+                depth += 1;
             }
         }
-        Ok(())
     }
+    Ok(())
 }
 
 /// The bytes that [`best`] takes from its arena.
@@ -255,7 +257,8 @@ pub fn best<S: Score>(
         return Err(ParseError::NoTree);
     }
     if words > 0 {
-        chart.backtrack(arena.take(words)?, prefix(heads, words)?, hook)?;
+        let best_split = |rule, start, end| chart.best_split(rule, start, end);
+        backtrack(best_split, arena.take(words)?, prefix(heads, words)?, hook)?;
     }
     Ok(score)
 }

@@ -4,6 +4,7 @@
 //! `arcs[head * (words + 1) + dependent]`, and `heads[i]` is the head of word `i + 1`.
 //! Every tree has exactly one word on the root.
 
+mod diagonal;
 pub mod eisner;
 mod factor;
 mod forest;
@@ -26,6 +27,7 @@ pub use score::Score;
 
 use crate::arena::{self, Arena};
 use crate::hook::{Hook, Stage};
+use crate::kernel::{HAS_VECTORS, Kernel};
 use crate::{ModelError, ParseError};
 
 /// The longest sentence for which integer chart sums cannot overflow.
@@ -72,6 +74,11 @@ impl Decoder {
         }
     }
 
+    /// The further bytes with which [`best`](Self::best) runs at its fastest.
+    pub const fn spare_bytes(words: usize) -> usize {
+        diagonal::best_bytes::<i32>(words)
+    }
+
     /// Writes the best allowed tree to `heads[..words]`, and returns its score. Overwrites `arcs`.
     ///
     /// An arc whose score is `FORBIDDEN`, or not a number, counts as masked.
@@ -87,6 +94,16 @@ impl Decoder {
         hook.enter(Stage::Decoder);
         match self {
             _ if !self.is_linked() => Err(ParseError::InvalidModel),
+            Self::Eisner
+                if HAS_VECTORS
+                    && (1..=MAX_WORDS).contains(&words)
+                    && arena.free() >= diagonal::best_bytes::<S>(words) =>
+            {
+                Kernel::fastest().run(
+                    #[inline(always)]
+                    || diagonal::best(arcs, words, mask, arena, heads, hook),
+                )
+            }
             Self::Eisner => eisner::best(arcs, words, mask, arena, heads, hook),
             Self::Spanning => spanning::best(arcs, words, mask, arena, heads, hook),
         }
@@ -121,6 +138,7 @@ fn softmax<S: Score>(arcs: &mut [S], words: usize, hook: &mut Hook) -> Result<S,
 }
 
 /// Bounds the scores and forbids the masked arcs. Returns exactly the sentence's square.
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn admit<'a, S: Score>(
     arcs: &'a mut [S],
     words: usize,

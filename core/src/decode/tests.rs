@@ -243,3 +243,16 @@ fn the_hook_cancels_at_any_poll() {
         assert_eq!(run(1000), Ok(0));
     }
 }
+
+#[test]
+fn spans_side_by_side_give_the_same_tree() {
+    for words in (1..20).chain([31, 32, 33, 50]) {
+        for_each_case(words, |arcs, mask, _| {
+            let (mut heads, hook) = (vec![u16::MAX; words], &mut Hook::default());
+            let score = with_arena(diagonal::best_bytes::<i32>(words), |arena| {
+                diagonal::best(&mut arcs.to_vec(), words, Some(mask), arena, &mut heads, hook)
+            });
+            assert_eq!(score.map(|score| (score, heads)), best(Decoder::Eisner, arcs, Some(mask)));
+        });
+    }
+}

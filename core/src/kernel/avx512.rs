@@ -20,9 +20,16 @@ pub fn run<T>(work: impl FnOnce() -> T) -> T {
 #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vnni")]
 pub fn multiply(matrix: &Matrix, mut input: &[[i8; GROUP]], mut output: &mut [i16]) {
     while rows::<8>(matrix, &mut input, &mut output).is_some() {}
-    rows::<4>(matrix, &mut input, &mut output);
-    rows::<2>(matrix, &mut input, &mut output);
-    rows::<1>(matrix, &mut input, &mut output);
+    // One pass takes all that are left, so that its sums hide each other's latency.
+    match (input.len() / matrix.groups).min(output.len() / matrix.outputs) {
+        7 => rows::<7>(matrix, &mut input, &mut output),
+        6 => rows::<6>(matrix, &mut input, &mut output),
+        5 => rows::<5>(matrix, &mut input, &mut output),
+        4 => rows::<4>(matrix, &mut input, &mut output),
+        3 => rows::<3>(matrix, &mut input, &mut output),
+        2 => rows::<2>(matrix, &mut input, &mut output),
+        _ => rows::<1>(matrix, &mut input, &mut output),
+    };
 }
 
 /// Takes `ROWS` rows off the front of `input` and `output`, if both have them.
@@ -37,7 +44,14 @@ fn rows<const ROWS: usize>(
     // at minus what that adds.
     let mut starts = [0; ROWS];
     for (start, input) in starts.iter_mut().zip(inputs) {
-        *start = -128 * input.as_flattened().iter().map(|&value| i32::from(value)).sum::<i32>();
+        let mut sum = _mm512_setzero_si512();
+        for part in input.chunks(16) {
+            let mask = u16::MAX >> (16 - part.len());
+            // SAFETY: the mask has a bit for each group of `part`, and no other byte is read.
+            let part = unsafe { _mm512_maskz_loadu_epi32(mask, part.as_ptr().cast()) };
+            sum = _mm512_dpbusd_epi32(sum, _mm512_set1_epi8(-128), part);
+        }
+        *start = -_mm512_reduce_add_epi32(sum);
     }
     for tile in matrix.tiles() {
         let mut sums = [_mm512_setzero_si512(); ROWS];

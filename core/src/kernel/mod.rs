@@ -20,6 +20,9 @@ mod rows;
 #[cfg(test)]
 mod tests;
 
+/// Whether the target has vectors. It changes how loops are laid out, and never a result.
+pub const HAS_VECTORS: bool = cfg!(any(target_arch = "x86_64", neon));
+
 /// The outputs in a tile of weights.
 pub const TILE: usize = 16;
 /// The inputs that lie side by side for one output.

@@ -2,12 +2,13 @@
 
 use core::iter::zip;
 
+use super::lanes::lanes;
 use super::pooling::{Channel, Pooling};
 use super::tables::{self, SIGMOID_BITS};
 use super::{Arithmetic, GATHER_COLUMNS, Kind, Layer};
 use crate::ParseError;
 use crate::hook::{Hook, Stage};
-use crate::kernel::{Kernel, Matrix};
+use crate::kernel::{HAS_VECTORS, Kernel, Matrix};
 
 /// The fraction bits of a [`Kind::Gains`](super::Kind::Gains).
 pub const GAIN_BITS: u32 = 11;
@@ -38,11 +39,27 @@ fn times(left: i16, right: i16) -> i32 {
 
 /// `1 / √(mean square + ε)` in Q16, from a row's Q8 sum of squares.
 fn inverse_root_mean_square(squares: u32, width: u32) -> i32 {
-    // ε is 1 in Q8. Both roots are taken at 16 bits of precision.
+    // ε is 1 in Q8. Even shifts keep the mean above 20 bits, and its root at 16.
     let total = squares.saturating_add(width).max(1);
-    let shift = total.leading_zeros() / 2;
-    let root = (total << (2 * shift)).isqrt().max(1);
-    (((((width << 22).isqrt() << 16) / root) << shift) >> 7) as i32
+    let first = total.leading_zeros() / 2;
+    let mean = ((total << (2 * first)) / width.max(1)).max(1);
+    let second = mean.leading_zeros() / 2;
+    let root = (mean << (2 * second)).isqrt().max(1);
+    // The shifts add up to 15 at most, because the mean is at least ε.
+    ((((1 << 31) / root) << (first + second)) >> 11) as i32
+}
+
+/// Wrapping sums are what every instruction set has, and trained values stay far from the ends.
+#[inline(always)]
+fn arc_sum(head: &[i16], dependent: &[i16], distance: &[[u8; 2]], weights: &[[u8; 2]]) -> i32 {
+    let mut sum = 0i32;
+    for ((&head, &dependent), (&distance, &weight)) in
+        zip(zip(head, dependent), zip(distance, weights))
+    {
+        let hidden = head.wrapping_add(dependent).wrapping_add(i16::from_le_bytes(distance));
+        sum = sum.wrapping_add(times(hidden.max(0), i16::from_le_bytes(weight)));
+    }
+    sum
 }
 
 impl Channel<2> for i16 {
@@ -74,21 +91,21 @@ impl Arithmetic for Fixed {
             embedding.data.get(embedding.data.len().wrapping_sub(embedding.rows).wrapping_add(row));
         let scale =
             scale.map_or(0, |&scale| u32::from(scale)).wrapping_mul(embedding.parameter) as i32;
-        let add = move |sum: &mut i16, value: i8| {
-            let value = round(i32::from(value).wrapping_mul(scale), EMBEDDING_BITS);
-            *sum = sum.saturating_add(value as i16);
-        };
+        let wide =
+            move |value: i8| round(i32::from(value).wrapping_mul(scale), EMBEDDING_BITS) as i16;
         self.0.run(
             #[inline(always)]
             || {
                 if embedding.kind == Kind::Embedding {
-                    zip(sum, embedding.row(row)).for_each(|(sum, &[value])| add(sum, value as i8));
-                } else if let Some((low, high)) = sum.split_at_mut_checked(embedding.columns / 2) {
-                    let pairs = Layer { columns: low.len(), ..*embedding }.row(row);
-                    for ((low, high), &[pair]) in zip(zip(low, high), pairs) {
-                        add(low, (pair << 4) as i8 >> 4);
-                        add(high, pair as i8 >> 4);
-                    }
+                    let value = embedding.row::<1>(row).as_flattened();
+                    return lanes!(|sum; value| *sum = sum.saturating_add(wide(value as i8)));
+                }
+                let columns = embedding.columns / 2;
+                let Some((low, high)) = sum.split_at_mut_checked(columns) else { return };
+                let pairs = embedding.data.get(row.wrapping_mul(columns)..).unwrap_or_default();
+                for ((low, high), &pair) in zip(zip(low, high), pairs) {
+                    *low = low.saturating_add(wide((pair << 4) as i8 >> 4));
+                    *high = high.saturating_add(wide(pair as i8 >> 4));
                 }
             },
         );
@@ -112,9 +129,8 @@ impl Arithmetic for Fixed {
         self.0.run(
             #[inline(always)]
             || {
-                for (sum, &value) in zip(sum, table.row(row)) {
-                    *sum = sum.saturating_add(i16::from_le_bytes(value));
-                }
+                let value = table.row(row);
+                lanes!(|sum; value| *sum = sum.saturating_add(i16::from_le_bytes(value)));
             },
         );
     }
@@ -123,9 +139,7 @@ impl Arithmetic for Fixed {
         self.0.run(
             #[inline(always)]
             || {
-                for (sum, &value) in zip(sum, values) {
-                    *sum = sum.saturating_add(value);
-                }
+                lanes!(|sum; values| *sum = sum.saturating_add(values));
             },
         );
     }
@@ -135,10 +149,9 @@ impl Arithmetic for Fixed {
         self.0.run(
             #[inline(always)]
             move || {
-                for (input, &value) in zip(input, values) {
-                    *input =
-                        round(i32::from(value) * multiplier, NARROW_BITS).clamp(-127, 127) as i8;
-                }
+                lanes!(|input; values| {
+                    *input = round(i32::from(values) * multiplier, NARROW_BITS).clamp(-127, 127) as i8;
+                });
             },
         );
     }
@@ -181,46 +194,45 @@ impl Arithmetic for Fixed {
         self.0.run(
             #[inline(always)]
             || {
-                let squares = row.iter().map(|&value| round(times(value, value), 8) as u32);
-                let squares = squares.fold(0, u32::wrapping_add);
-                let scale = inverse_root_mean_square(squares, row.len() as u32);
-                for (output, &value) in zip(output, row) {
-                    *output = round(i32::from(value).wrapping_mul(scale), 16) as i16;
+                let square = |&value: &i16| round(times(value, value), 8) as u32;
+                let total = |values: &[i16]| values.iter().map(square).fold(0, u32::wrapping_add);
+                let (parts, rest) = if HAS_VECTORS { row.as_chunks::<32>() } else { (&[][..], row) };
+                let mut squares = total(rest);
+                for part in parts {
+                    squares = squares.wrapping_add(total(part));
                 }
+                let scale = inverse_root_mean_square(squares, row.len() as u32);
+                lanes!(|output; row| *output = round(i32::from(row).wrapping_mul(scale), 16) as i16);
             },
         );
     }
 
     fn convolve(self, taps: &Layer, [before, here, after]: [&[i16]; 3], output: &mut [i16]) {
-        let weigh = |(&value, &tap): (&i16, &[u8; 2])| times(value, i16::from_le_bytes(tap));
+        let weigh = |value: i16, tap: [u8; 2]| times(value, i16::from_le_bytes(tap));
         self.0.run(
             #[inline(always)]
             || {
-                let sides = zip(zip(before, taps.row(0)), zip(after, taps.row(2)));
-                for (output, ((before, after), here)) in
-                    zip(output, zip(sides, zip(here, taps.row(1))))
-                {
-                    let sum = weigh(before).wrapping_add(weigh(here)).wrapping_add(weigh(after));
-                    *output = saturate(round(sum, GAIN_BITS));
-                }
+                let (first, second, third) = (taps.row(0), taps.row(1), taps.row(2));
+                lanes!(|output; before, here, after, first, second, third| {
+                    let sides = weigh(before, first).wrapping_add(weigh(after, third));
+                    *output = saturate(round(sides.wrapping_add(weigh(here, second)), GAIN_BITS));
+                });
             },
         );
     }
 
     fn pool(self, gates: &[i16], state: &mut [i16], output: &mut [i16]) {
-        let Some((inputs, gates)) = gates.split_at_checked(state.len()) else { return };
+        let Some((input, gates)) = gates.split_at_checked(state.len()) else { return };
         let Some((forget, show)) = gates.split_at_checked(state.len()) else { return };
         self.0.run(
             #[inline(always)]
             || {
-                let gates = zip(inputs, zip(forget, show));
-                for ((state, output), (&input, (&forget, &show))) in zip(zip(state, output), gates)
-                {
-                    let kept =
-                        (i32::from(*state) - i32::from(input)) * tables::sigmoid(forget.into());
-                    *state = (i32::from(input) + round(kept, SIGMOID_BITS)) as i16;
+                lanes!(|state, output; input, forget, show| {
+                    let forget = tables::sigmoid(forget);
+                    let kept = times(*state, forget) - times(input, forget);
+                    *state = input.wrapping_add(round(kept, SIGMOID_BITS) as i16);
                     *output = saturate(round(times(*state, show.max(0)), 8));
-                }
+                });
             },
         );
     }
@@ -237,19 +249,20 @@ impl Arithmetic for Fixed {
         self.0.run(
             #[inline(always)]
             || {
+                let weights = weights.row(0);
                 let dependents = dependents.chunks_exact(head.len().max(1));
                 for (index, (score, dependent)) in zip(scores, dependents).enumerate() {
-                    let stored = zip(distances.row(row(index)), weights.row(0));
-                    let mut sum = 0i32;
-                    for ((&head, &dependent), (&distance, &weight)) in
-                        zip(zip(head, dependent), stored)
-                    {
-                        // Wrapping sums are what every instruction set has, and trained values
-                        // stay far from the ends.
-                        let hidden =
-                            head.wrapping_add(dependent).wrapping_add(i16::from_le_bytes(distance));
-                        sum = sum.wrapping_add(times(hidden.max(0), i16::from_le_bytes(weight)));
-                    }
+                    let distance = distances.row(row(index));
+                    // With a constant width, the head and the weights stay in registers.
+                    let sum = match head.len() {
+                        32 if HAS_VECTORS => {
+                            arc_sum(&head[..32], &dependent[..32], &distance[..32], &weights[..32])
+                        }
+                        64 if HAS_VECTORS => {
+                            arc_sum(&head[..64], &dependent[..64], &distance[..64], &weights[..64])
+                        }
+                        _ => arc_sum(head, dependent, distance, weights),
+                    };
                     *score = saturate(round(sum, GAIN_BITS)).into();
                 }
             },

@@ -6,6 +6,7 @@
 mod fixed;
 #[cfg(feature = "float")]
 mod float;
+mod lanes;
 mod lexicon;
 mod pooling;
 mod stored;
@@ -105,7 +106,15 @@ pub trait Arithmetic: Copy {
 }
 
 /// The index of the greatest of the allowed values. Of equal ones the first wins.
-pub fn best<T: PartialOrd>(values: &[T], allowed: impl Fn(usize) -> bool) -> usize {
+pub fn best<T: PartialOrd + Copy>(values: &[T], allowed: impl Fn(usize) -> bool) -> usize {
+    if let Some(&first) = values.first().filter(|_| crate::kernel::HAS_VECTORS) {
+        // The greatest of all is found without a branch, and is almost always allowed.
+        let top = values.iter().fold(first, |top, &value| if value > top { value } else { top });
+        if let Some(index) = values.iter().position(|&value| value == top).filter(|&it| allowed(it))
+        {
+            return index;
+        }
+    }
     let mut best: Option<(usize, &T)> = None;
     for (index, value) in values.iter().enumerate() {
         if best.is_none_or(|(_, best)| value > best) && allowed(index) {

@@ -1,17 +1,32 @@
-//! σ and tanh in fixed point, from one table that the compiler computes.
+//! σ and tanh in fixed point, from tables that the compiler computes.
+
+use crate::kernel::HAS_VECTORS;
 
 /// The fraction bits of [`sigmoid`].
 pub const SIGMOID_BITS: u32 = 14;
 
-/// σ from −8 to 8, in steps of 1/64.
-static SIGMOID: [u16; 1024] = {
-    const EXP_OF_MINUS_STEP: f64 = 0.984_496_437_005_408_5;
-    let mut table = [0; 1024];
-    let mut exp = 2_980.957_987_041_728_3;
+/// σ of so many 64ths, within ±511. Below zero it is `p(x)⁴ / 2` for a fitted quartic `p`.
+#[inline(always)]
+const fn polynomial(steps: i16) -> i16 {
+    #[inline(always)]
+    const fn high(left: i16, right: i16) -> i16 {
+        ((left as i32 * right as i32) >> 16) as i16
+    }
+    // An eighth of the argument is in Q15, the coefficients in Q13, and `p` and its square in Q14.
+    let x = steps.abs() << 6;
+    let p = 13_303 + 2 * high(x, -30_879 + 2 * high(x, 16_990));
+    let p = (4096 - high(x, 8199 + 2 * high(x, p))) << 2;
+    let square = high(p, p) << 2;
+    let tail = high(square, square) << 1;
+    if steps > 0 { (1 << SIGMOID_BITS) - tail } else { tail }
+}
+
+/// The same values, for a processor that looks one up sooner than it multiplies.
+static SIGMOID: [i16; 1023] = {
+    let mut table = [0; 1023];
     let mut index = 0;
     while index < table.len() {
-        table[index] = ((1 << SIGMOID_BITS) as f64 / (1.0 + exp) + 0.5) as u16;
-        exp *= EXP_OF_MINUS_STEP;
+        table[index] = polynomial(index as i16 - 511);
         index += 1;
     }
     table
@@ -19,14 +34,34 @@ static SIGMOID: [u16; 1024] = {
 
 /// σ of a Q8 value.
 #[inline(always)]
-pub fn sigmoid(x: i32) -> i32 {
-    i32::from(SIGMOID[(((x + 2) >> 2).clamp(-512, 511) + 512) as usize])
+pub fn sigmoid(x: i16) -> i16 {
+    if HAS_VECTORS { polynomial((x.clamp(-2044, 2044) + 2) >> 2) } else { looked_up(x) }
 }
+
+#[inline(always)]
+fn looked_up(x: i16) -> i16 {
+    SIGMOID[(((i32::from(x) + 2) >> 2).clamp(-511, 511) + 511) as usize]
+}
+
+/// tanh in Q8 from −4 to 4, in steps of 1/128.
+static TANH: [i16; 1024] = {
+    const EXP_OF_MINUS_TWO_STEPS: f64 = 0.984_496_437_005_408_5;
+    let mut table = [0; 1024];
+    let mut exp = 2_980.957_987_041_728_3;
+    let mut index = 0;
+    while index < table.len() {
+        let sigmoid = (16_384.0 / (1.0 + exp) + 0.5) as i16;
+        table[index] = ((sigmoid + 16) >> 5) - 256;
+        exp *= EXP_OF_MINUS_TWO_STEPS;
+        index += 1;
+    }
+    table
+};
 
 /// tanh of a Q8 value, in Q8.
 #[inline(always)]
 pub fn tanh(x: i16) -> i16 {
-    (((sigmoid(2 * i32::from(x)) + 16) >> (SIGMOID_BITS - 9)) - 256) as i16
+    TANH[(((i32::from(x) + 1) >> 1).clamp(-512, 511) + 512) as usize]
 }
 
 #[cfg(test)]
@@ -35,8 +70,9 @@ mod tests {
     fn the_table_follows_the_functions_over_the_whole_range() {
         for x in i16::MIN..=i16::MAX {
             let real = f64::from(x) / 256.0;
-            let sigmoid = f64::from(super::sigmoid(x.into())) / 16384.0;
-            assert!((sigmoid - 1.0 / (1.0 + (-real).exp())).abs() < 0.0021, "{x}");
+            let sigmoid = f64::from(super::sigmoid(x)) / 16384.0;
+            assert!((sigmoid - 1.0 / (1.0 + (-real).exp())).abs() < 0.0035, "{x}");
+            assert_eq!(super::sigmoid(x), super::looked_up(x));
             assert!((f64::from(super::tanh(x)) / 256.0 - real.tanh()).abs() < 0.006, "{x}");
         }
     }

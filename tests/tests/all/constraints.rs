@@ -14,14 +14,11 @@ use sprig_core::words::Forms;
 use sprig_core::{Constraint, Model, ParseError, Parser, Tag, Token};
 use sprig_trainer::treebank;
 
+use crate::listing;
 use crate::support::{
     SMALL_SPARSE, SMALL_WINDOW, Scratch, assert_valid, first_sentences, small_model, succeeds,
     trainer,
 };
-
-#[allow(dead_code, reason = "the marginals are not needed here")]
-#[path = "../../../core/src/decode/listing.rs"]
-mod listing;
 
 const WORDS: [&str; 7] = ["She", "saw", "the", "man", "with", "a", "telescope"];
 

@@ -1,5 +1,8 @@
 //! Tests across crates, in one binary so that they are linked once.
 
+#[allow(dead_code, reason = "the core's tests use the rest")]
+#[path = "../../../core/src/decode/listing.rs"]
+mod listing;
 #[allow(dead_code, reason = "each topic uses its own few helpers")]
 mod support;
 

@@ -51,14 +51,15 @@ impl Emulator {
         );
         let folder = TempDir::new().context("cannot make a temporary folder")?;
         fs::write(folder.path().join("firmware"), &firmware.elf)?;
-        fs::write(folder.path().join("model"), model)?;
-        let address = firmware.model_region.start;
 
         let mut command = Command::new(board.emulator);
         command.current_dir(folder.path()).args(board.machine);
         command.args(["-nodefaults", "-display", "none", "-kernel", "firmware"]);
-        if !model.is_empty() {
-            command.args(["-device", &format!("loader,file=model,addr={address:#x},force-raw=on")]);
+        // QEMU loads no file that is larger than the machine's RAM.
+        const PART: usize = 16 << 10;
+        for (part, address) in model.chunks(PART).zip(firmware.model_region.clone().step_by(PART)) {
+            fs::write(folder.path().join(address.to_string()), part)?;
+            command.args(["-device", &format!("loader,file={address},addr={address},force-raw=on")]);
         }
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
         command.stderr(File::create(folder.path().join("errors"))?);

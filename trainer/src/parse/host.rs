@@ -1,6 +1,7 @@
 //! The engine that parses on this machine.
 
 use anyhow::{Result, ensure};
+use sprig_core::decode::Decoder;
 use sprig_core::hook::Hook;
 use sprig_core::text::{self, Mode, Overflow, Span};
 use sprig_core::{Confidence, Constraint, MAX_WORDS, Model, ParseError, Parser, Tag, Token};
@@ -193,6 +194,8 @@ impl<'a> Host<'a> {
             true => self.model.workspace_size_with_confidence(words),
             false => self.model.workspace_size(words),
         };
+        // Room for the fastest decoder, and for large blocks of rows.
+        size = size.saturating_add(Decoder::spare_bytes(words) + (64 << 10));
         // Rounded as on the serial line, so that a board's output is the same.
         let probability =
             |confidence: Option<Confidence>| confidence.map(|it| Probability::of(it).get());

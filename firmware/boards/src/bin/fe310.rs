@@ -36,7 +36,8 @@ fn main() -> ! {
     RX_CONTROL.write(1);
 
     let receive = || Some(RX_DATA.read()).filter(|data| data & FLAG == 0).map(|data| data as u8);
-    let send = |byte: u8| (TX_DATA.read() & FLAG == 0).then(|| TX_DATA.write(byte.into())).is_some();
+    let send =
+        |byte: u8| (TX_DATA.read() & FLAG == 0).then(|| TX_DATA.write(byte.into())).is_some();
     let busy = Pin(|high| LEVELS.write(if high { 0 } else { LED }));
     let serial = Uart { receive, send };
     let board = Board { name: "fe310", serial, busy, delay: Delay(counter), counter };

@@ -33,7 +33,6 @@ fn main() -> ! {
     while CRYSTAL_STARTED.read() == 0 {}
     BIT_MODE.write(3); // 32 bits
     PRESCALER.write(0);
-    START_TIMER.write(1);
     SET_PINS.write(1 << TX);
     SET_OUTPUTS.write(1 << TX | LED_ROW | LED_COLUMN);
     RX_PIN_CONFIG.write(0); // a connected input
@@ -43,6 +42,8 @@ fn main() -> ! {
     UART_ENABLE.write(4);
     START_RX.write(1);
     START_TX.write(1);
+    // Last, because QEMU only notices the started receiver when a timer wakes it.
+    START_TIMER.write(1);
 
     let receive = || {
         (RX_READY.read() != 0).then(|| {

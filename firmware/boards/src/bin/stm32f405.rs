@@ -17,7 +17,8 @@ fn main() -> ! {
         sprig_boards::reset()
     };
     let clock = rcc::Config::hsi();
-    let mut rcc = chip.RCC.freeze(if cfg!(feature = "pll") { clock.sysclk(168.MHz()) } else { clock });
+    let mut rcc =
+        chip.RCC.freeze(if cfg!(feature = "pll") { clock.sysclk(168.MHz()) } else { clock });
     let port_a = chip.GPIOA.split(&mut rcc);
     let pins = (port_a.pa2, port_a.pa3);
     let Ok(serial) = chip.USART2.serial::<u8>(pins, sprig_firmware::BAUD.bps(), &mut rcc) else {

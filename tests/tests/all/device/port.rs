@@ -41,7 +41,7 @@ fn a_port_gives_the_hosts_bytes_run_after_run() {
 #[test]
 fn a_board_with_another_model_is_refused() {
     let scratch = Scratch::new();
-    let other = super::small_model(&scratch, "compact", &["layers=1", "width=16"]);
+    let other = crate::support::small_model(&scratch, "compact", &["layers=1", "width=16"]);
     with_board(sprig_models::EN, |port| {
         let message = fails(&["device", "--port", port, "--model", &other], KEYS);
         assert!(message.contains("the board has the model \"en\""), "{message}");

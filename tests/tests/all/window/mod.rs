@@ -1,8 +1,5 @@
 //! The core's window scorer on random weights: against the paper's equations and every tree.
 
-#[allow(dead_code, reason = "the core's tests use the rest")]
-#[path = "../../../../core/src/decode/listing.rs"]
-mod listing;
 mod presets;
 mod reference;
 
@@ -22,6 +19,7 @@ use sprig_core::{Model, ParseError, Parser, Tag, Token};
 use sprig_trainer::pack::quantize;
 
 use self::reference::{FORMS, RELATIONS, Reference, TAGS, Tagged};
+use crate::listing;
 
 /// No width is a whole number of tiles, groups or lanes.
 const SHAPE: Shape = Shape {

@@ -1,0 +1,45 @@
+//! Loops over rows in steps of a constant length, which the compiler turns into whole vectors.
+//!
+//! Left alone, it makes vector loops that only pay off on rows far longer than a layer's.
+
+/// Runs a body for each place that all the slices have. Within it, each name stands for one
+/// value: those before the semicolon for a `&mut`, and the others for a copy.
+macro_rules! lanes {
+    (|$($changed:ident),* ; $($read:ident),*| $body:expr) => {{
+        let length = usize::MAX $(.min($changed.len()))* $(.min($read.len()))*;
+        $(let $changed = &mut $changed[..length];)*
+        $(let $read = &$read[..length];)*
+        let mut done = 0;
+        if crate::kernel::HAS_VECTORS {
+            lanes!(@step 16, done, length, $($changed),* ; $($read),* ; $body);
+            lanes!(@step 4, done, length, $($changed),* ; $($read),* ; $body);
+        }
+        for place in done..length {
+            $(let $changed = &mut $changed[place];)*
+            $(let $read = $read[place];)*
+            $body;
+        }
+    }};
+    (@step $lanes:literal, $done:ident, $length:ident, $($changed:ident),* ; $($read:ident),* ; $body:expr) => {
+        while $length - $done >= $lanes {
+            // Copies show the compiler that no two slices overlap.
+            $(let mut $changed = {
+                let part = &mut $changed[$done..][..$lanes];
+                (core::array::from_fn::<_, $lanes, _>(|lane| part[lane]), part)
+            };)*
+            $(let $read = {
+                let part = &$read[$done..][..$lanes];
+                core::array::from_fn::<_, $lanes, _>(|lane| part[lane])
+            };)*
+            for lane in 0..$lanes {
+                $(let $changed = &mut $changed.0[lane];)*
+                $(let $read = $read[lane];)*
+                $body;
+            }
+            $($changed.1.copy_from_slice(&$changed.0);)*
+            $done += $lanes;
+        }
+    };
+}
+
+pub(super) use lanes;

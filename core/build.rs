@@ -10,6 +10,9 @@ fn main() {
     let is_promised = target.starts_with("thumbv8m.main") && env::var("CARGO_FEATURE_DSP").is_ok();
     if target.starts_with("thumbv7em") || is_promised {
         println!("cargo::rustc-cfg=cortex_m_dsp");
+        // The assembler refuses them until it is told of such a processor.
+        let directive = if is_promised { ".cpu cortex-m33" } else { "" };
+        println!("cargo::rustc-env=DSP_DIRECTIVE={directive}");
     }
     let features = env::var("CARGO_CFG_TARGET_FEATURE").unwrap_or_default();
     if target.starts_with("aarch64-") && features.split(',').any(|feature| feature == "neon") {

@@ -30,6 +30,11 @@ impl<'a> Arena<'a> {
         bytemuck::try_cast_slice_mut(exact).map_err(|_| too_small)
     }
 
+    /// As [`take`](Self::take), for one value.
+    pub fn take_one<T: Pod>(&mut self) -> Result<&'a mut T, ParseError> {
+        self.take(1)?.first_mut().ok_or(ParseError::InvalidModel)
+    }
+
     /// Lends the free bytes to a stage. What it takes is free again when it ends.
     pub fn scope(&mut self) -> Arena<'_> {
         Arena(self.0)

@@ -52,6 +52,7 @@
 #[cfg(test)]
 extern crate std;
 
+#[cfg_attr(not(any(feature = "compact", feature = "window")), allow(dead_code))]
 mod confidence;
 mod constraint;
 mod error;

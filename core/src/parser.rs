@@ -9,7 +9,7 @@ use crate::decode::{ArcMask, MAX_WORDS};
 use crate::hook::{Hook, Stage};
 use crate::layers::Fixed;
 use crate::scorer::{Job, NO_TAG};
-use crate::text::{Mode, Overflow, Span};
+use crate::text::{Mode, Overflow, Span, is_settled};
 use crate::words::Forms;
 use crate::{Constraint, Model, ParseError, Token, Tree};
 
@@ -133,6 +133,17 @@ impl<'a> Parser<'a> {
     /// Splits running text into sentences, and parses each when it is asked for.
     pub fn parse_text<'p>(&'p mut self, text: &'p str) -> Sentences<'p, 'a> {
         Sentences { parser: self, text, position: 0 }
+    }
+
+    /// Whether `text` starts with a sentence that no later text could change. It takes
+    /// [`Overflow::Refuse`], under which a sentence's end does not depend on the next one's length.
+    #[doc(hidden)]
+    pub fn holds_a_sentence(&mut self, text: &str) -> Result<bool, ParseError> {
+        let (mut end, mode) = (0, Mode { one_sentence: false, overflow: Overflow::Refuse });
+        match self.tokenize(text, &mut end, mode) {
+            Ok(_) | Err(ParseError::TooLong { .. }) => Ok(text.get(end..).is_some_and(is_settled)),
+            Err(error) => Err(error),
+        }
     }
 
     /// Splits `text` into words, and parses all of it as one sentence.

@@ -3,19 +3,16 @@
 //! `SXTB16` widens bytes 0 and 2, or 1 and 3, of a group to a pair of i16, and `SMLAD` multiplies
 //! two such pairs and adds both products. Four rows at a time share the widening of each weight.
 
-use core::{
-    arch::{asm, naked_asm},
-    mem::MaybeUninit,
-};
+use core::arch::{asm, naked_asm};
 
-use bytemuck::cast;
+use bytemuck::{Pod, Zeroable, cast};
 
 use super::{GROUP, Matrix, TILE, Tile, portable};
 
 /// The rows that are multiplied together.
 const ROWS: usize = 4;
 
-/// The groups that are widened at a time. They take 32 bytes of stack each.
+/// The groups that are widened at a time.
 const CHUNK: usize = 24;
 
 /// A group of each row: the even bytes as i16 pairs, then the odd ones.
@@ -27,12 +24,24 @@ type Sums = [[i32; ROWS]; TILE];
 /// The weights of one group, for every output of a tile.
 type Block = [[i8; GROUP]; TILE];
 
-pub fn multiply(matrix: &Matrix, mut input: &[[i8; GROUP]], mut output: &mut [i16]) {
+/// What the kernel works in.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Room {
+    sums: Sums,
+    widened: [Widened; CHUNK],
+}
+
+pub fn multiply(
+    room: &mut Room,
+    matrix: &Matrix,
+    mut input: &[[i8; GROUP]],
+    mut output: &mut [i16],
+) {
     // `LDRD` faults on any other address.
     if !matrix.weights.as_ptr().cast::<u32>().is_aligned() {
         return portable::multiply(matrix, input, output);
     }
-    let mut sums = [[0; ROWS]; TILE];
     let mut left = (input.len() / matrix.groups).min(output.len() / matrix.outputs);
     while left > 0 {
         // Three rows are cheaper as four, and two are cheaper one by one.
@@ -44,9 +53,9 @@ pub fn multiply(matrix: &Matrix, mut input: &[[i8; GROUP]], mut output: &mut [i1
             return;
         };
         if rows == 1 {
-            multiply_row(matrix, input, &mut sums, output);
+            multiply_row(matrix, input, &mut room.sums, output);
         } else {
-            multiply_rows(matrix, input, &mut sums, output);
+            multiply_rows(matrix, input, room, output);
         }
         left -= rows;
     }
@@ -62,8 +71,8 @@ fn multiply_row(matrix: &Matrix, input: &[[i8; GROUP]], sums: &mut Sums, output:
     }
 }
 
-fn multiply_rows(matrix: &Matrix, input: &[[i8; GROUP]], sums: &mut Sums, output: &mut [i16]) {
-    let mut widened = [MaybeUninit::<Widened>::uninit(); CHUNK];
+fn multiply_rows(matrix: &Matrix, input: &[[i8; GROUP]], room: &mut Room, output: &mut [i16]) {
+    let Room { sums, widened } = room;
     for tile in matrix.tiles() {
         *sums = [[0; ROWS]; TILE];
         for (index, weights) in tile.weights.chunks(CHUNK).enumerate() {
@@ -73,9 +82,9 @@ fn multiply_rows(matrix: &Matrix, input: &[[i8; GROUP]], sums: &mut Sums, output
                 widen(input, matrix.groups, index * CHUNK, widened);
             }
             let widened = widened.as_ptr_range();
-            // SAFETY: `multiply` found the weights aligned. `widen` has written one entry for
+            // SAFETY: `multiply` found the weights aligned. `widened` has one entry for
             // each of their blocks, and a chunk is never empty.
-            unsafe { add_rows(weights.as_ptr(), widened.start.cast(), widened.end.cast(), sums) };
+            unsafe { add_rows(weights.as_ptr(), widened.start, widened.end, sums) };
         }
         store(matrix, &tile, sums, output);
     }
@@ -84,7 +93,7 @@ fn multiply_rows(matrix: &Matrix, input: &[[i8; GROUP]], sums: &mut Sums, output
 /// Writes every entry of `widened`, from group `first` on. `input` has three or four rows of
 /// `groups`, and its last stands in for a missing one.
 #[inline(never)]
-fn widen(input: &[[i8; GROUP]], groups: usize, first: usize, widened: &mut [MaybeUninit<Widened>]) {
+fn widen(input: &[[i8; GROUP]], groups: usize, first: usize, widened: &mut [Widened]) {
     let starts = [0, groups, 2 * groups, input.len() - groups];
     let rows = starts.map(|start| &input[start + first..][..widened.len()]);
     for (group, widened) in widened.iter_mut().enumerate() {
@@ -93,16 +102,17 @@ fn widen(input: &[[i8; GROUP]], groups: usize, first: usize, widened: &mut [Mayb
             // SAFETY: the instructions touch only these registers.
             unsafe {
                 asm!(
-                    "sxtb16 {even}, {bytes}",
-                    "sxtb16 {odd}, {bytes}, ror #8",
-                    bytes = in(reg) cast::<_, u32>(rows[row][group]),
-                    even = out(reg) pairs[0][row],
-                    odd = lateout(reg) pairs[1][row],
-                    options(pure, nomem, nostack, preserves_flags),
-                );
+                env!("DSP_DIRECTIVE"),
+                                    "sxtb16 {even}, {bytes}",
+                                    "sxtb16 {odd}, {bytes}, ror #8",
+                                    bytes = in(reg) cast::<_, u32>(rows[row][group]),
+                                    even = out(reg) pairs[0][row],
+                                    odd = lateout(reg) pairs[1][row],
+                                    options(pure, nomem, nostack, preserves_flags),
+                                );
             }
         }
-        widened.write(pairs);
+        *widened = pairs;
     }
 }
 
@@ -158,37 +168,38 @@ unsafe extern "C" fn add_rows(
     sums: &mut Sums,
 ) {
     naked_asm!(
-        // The loop takes every register, so the arguments and the end of the sums go on the stack.
-        "push {{r4-r11, lr}}",
-        "add r12, r3, #{sums_bytes}",
-        "push {{r0-r3, r12}}",
-        "2:",
-        "ldm r3, {{r4-r11}}",
-        // The loop does two groups a turn. An odd number starts in its middle.
-        "subs r2, r2, r1",
-        "tst r2, #{widened_bytes}",
-        "bne 4f",
-        "3:",
-        half_group!("[r0]", ""),
-        half_group!("[r0], #{block_bytes}", ", ror #8"),
-        "4:",
-        half_group!("[r0]", ""),
-        half_group!("[r0], #{block_bytes}", ", ror #8"),
-        "ldr r2, [sp, #8]",
-        "cmp r1, r2",
-        "bne 3b",
-        "ldm sp, {{r0-r3, r12}}",
-        "stm r3!, {{r4-r11}}",
-        "adds r0, #8",
-        "stm sp, {{r0-r3}}",
-        "cmp r3, r12",
-        "bne 2b",
-        "add sp, #20",
-        "pop {{r4-r11, pc}}",
-        sums_bytes = const size_of::<Sums>(),
-        widened_bytes = const size_of::<Widened>(),
-        block_bytes = const size_of::<Block>(),
-    )
+    env!("DSP_DIRECTIVE"),
+            // The loop takes every register, so the arguments and the end of the sums go on the stack.
+            "push {{r4-r11, lr}}",
+            "add r12, r3, #{sums_bytes}",
+            "push {{r0-r3, r12}}",
+            "2:",
+            "ldm r3, {{r4-r11}}",
+            // The loop does two groups a turn. An odd number starts in its middle.
+            "subs r2, r2, r1",
+            "tst r2, #{widened_bytes}",
+            "bne 4f",
+            "3:",
+            half_group!("[r0]", ""),
+            half_group!("[r0], #{block_bytes}", ", ror #8"),
+            "4:",
+            half_group!("[r0]", ""),
+            half_group!("[r0], #{block_bytes}", ", ror #8"),
+            "ldr r2, [sp, #8]",
+            "cmp r1, r2",
+            "bne 3b",
+            "ldm sp, {{r0-r3, r12}}",
+            "stm r3!, {{r4-r11}}",
+            "adds r0, #8",
+            "stm sp, {{r0-r3}}",
+            "cmp r3, r12",
+            "bne 2b",
+            "add sp, #20",
+            "pop {{r4-r11, pc}}",
+            sums_bytes = const size_of::<Sums>(),
+            widened_bytes = const size_of::<Widened>(),
+            block_bytes = const size_of::<Block>(),
+        )
 }
 
 /// One output's group of weights, times the row's even (r8) and odd (r9) bytes.
@@ -216,37 +227,38 @@ unsafe extern "C" fn sum_row(
     sums: &mut Sums,
 ) {
     naked_asm!(
-        "push {{r0, r1, r4-r11, lr}}",
-        "add lr, r3, #{sums_bytes}",
-        "2:",
-        "movs r4, #0",
-        "movs r5, #0",
-        "movs r6, #0",
-        "movs r7, #0",
-        "3:",
-        "ldr r9, [r1], #4",
-        "sxtb16 r8, r9",
-        "sxtb16 r9, r9, ror #8",
-        "ldrd r10, r11, [r0, #8]",
-        output_group!("r6", "r10"),
-        output_group!("r7", "r11"),
-        "ldrd r10, r11, [r0], #{block_bytes}",
-        output_group!("r4", "r10"),
-        output_group!("r5", "r11"),
-        "cmp r1, r2",
-        "bne 3b",
-        "str r4, [r3], #{output_bytes}",
-        "str r5, [r3], #{output_bytes}",
-        "str r6, [r3], #{output_bytes}",
-        "str r7, [r3], #{output_bytes}",
-        "ldrd r0, r1, [sp]",
-        "adds r0, #16",
-        "str r0, [sp]",
-        "cmp r3, lr",
-        "bne 2b",
-        "pop {{r0, r1, r4-r11, pc}}",
-        sums_bytes = const size_of::<Sums>(),
-        output_bytes = const size_of::<[i32; ROWS]>(),
-        block_bytes = const size_of::<Block>(),
-    )
+    env!("DSP_DIRECTIVE"),
+            "push {{r0, r1, r4-r11, lr}}",
+            "add lr, r3, #{sums_bytes}",
+            "2:",
+            "movs r4, #0",
+            "movs r5, #0",
+            "movs r6, #0",
+            "movs r7, #0",
+            "3:",
+            "ldr r9, [r1], #4",
+            "sxtb16 r8, r9",
+            "sxtb16 r9, r9, ror #8",
+            "ldrd r10, r11, [r0, #8]",
+            output_group!("r6", "r10"),
+            output_group!("r7", "r11"),
+            "ldrd r10, r11, [r0], #{block_bytes}",
+            output_group!("r4", "r10"),
+            output_group!("r5", "r11"),
+            "cmp r1, r2",
+            "bne 3b",
+            "str r4, [r3], #{output_bytes}",
+            "str r5, [r3], #{output_bytes}",
+            "str r6, [r3], #{output_bytes}",
+            "str r7, [r3], #{output_bytes}",
+            "ldrd r0, r1, [sp]",
+            "adds r0, #16",
+            "str r0, [sp]",
+            "cmp r3, lr",
+            "bne 2b",
+            "pop {{r0, r1, r4-r11, pc}}",
+            sums_bytes = const size_of::<Sums>(),
+            output_bytes = const size_of::<[i32; ROWS]>(),
+            block_bytes = const size_of::<Block>(),
+        )
 }

@@ -30,6 +30,18 @@ pub const GROUP: usize = 4;
 /// A multiplier has this many fraction bits.
 pub const MULTIPLIER_BITS: u32 = 12;
 
+/// The bytes that a workspace sets aside for a [`Room`]. They are the same on every target, so that
+/// a host can size a device's workspace.
+pub const ROOM_BYTES: usize = 1024;
+
+#[cfg(cortex_m_dsp)]
+pub use dsp::Room;
+/// What a kernel works in. Only the DSP kernel needs any.
+#[cfg(not(cortex_m_dsp))]
+pub type Room = [u32; 1];
+
+const _: () = assert!(size_of::<Room>() <= ROOM_BYTES);
+
 /// An int8 matrix as a model stores it, zero-padded to whole tiles and groups.
 #[derive(Clone, Copy)]
 pub struct Matrix<'a> {
@@ -157,6 +169,12 @@ impl Kernel {
     ///
     /// Inputs lie in ±127. Rows that either side lacks are left out.
     pub fn multiply(self, matrix: &Matrix, input: &[i8], output: &mut [i16]) {
+        self.multiply_in(&mut bytemuck::Zeroable::zeroed(), matrix, input, output);
+    }
+
+    /// As [`multiply`](Self::multiply), in the caller's room and not on the stack.
+    #[cfg_attr(not(cortex_m_dsp), allow(unused_variables))]
+    pub fn multiply_in(self, room: &mut Room, matrix: &Matrix, input: &[i8], output: &mut [i16]) {
         let (input, _) = input.as_chunks::<GROUP>();
         match self.0 {
             Set::Portable => portable::multiply(matrix, input, output),
@@ -172,7 +190,7 @@ impl Kernel {
             #[cfg(target_arch = "x86_64")]
             Set::Avx512Vnni => unsafe { avx512::multiply(matrix, input, output) },
             #[cfg(cortex_m_dsp)]
-            Set::Dsp => dsp::multiply(matrix, input, output),
+            Set::Dsp => dsp::multiply(room, matrix, input, output),
         }
     }
 

@@ -8,7 +8,7 @@ use super::tables::{self, SIGMOID_BITS};
 use super::{Arithmetic, GATHER_COLUMNS, Kind, Layer};
 use crate::ParseError;
 use crate::hook::{Hook, Stage};
-use crate::kernel::{HAS_VECTORS, Kernel, Matrix};
+use crate::kernel::{HAS_VECTORS, Kernel, Matrix, Room};
 
 /// The fraction bits of a [`Kind::Gains`](super::Kind::Gains).
 pub const GAIN_BITS: u32 = 11;
@@ -163,6 +163,17 @@ impl Arithmetic for Fixed {
         output: &mut [i16],
         hook: &mut Hook,
     ) -> Result<(), ParseError> {
+        self.linear_in(&mut bytemuck::Zeroable::zeroed(), linear, input, output, hook)
+    }
+
+    fn linear_in(
+        self,
+        room: &mut Room,
+        linear: &Layer,
+        input: &[i8],
+        output: &mut [i16],
+        hook: &mut Hook,
+    ) -> Result<(), ParseError> {
         let matrix = Matrix::new(linear.data, linear.rows, linear.columns)
             .ok_or(ParseError::InvalidModel)?;
         // Kernels work on pairs, fours or eights of rows.
@@ -172,7 +183,7 @@ impl Arithmetic for Fixed {
         let caller = hook.enter(Stage::Products);
         for (input, output) in blocks {
             hook.poll()?;
-            self.0.multiply(&matrix, input, output);
+            self.0.multiply_in(room, &matrix, input, output);
         }
         hook.enter(caller);
         Ok(())

@@ -24,6 +24,7 @@ pub use stored::{Kind, Layer, Layers};
 use crate::ParseError;
 use crate::decode::Score;
 use crate::hook::Hook;
+use crate::kernel::Room;
 
 /// The widest row that [`Arithmetic::normalize`] takes, so that its 32-bit sum cannot overflow.
 pub const MAX_NORM_WIDTH: usize = 512;
@@ -66,6 +67,18 @@ pub trait Arithmetic: Copy {
         output: &mut [Self::Wide],
         hook: &mut Hook,
     ) -> Result<(), ParseError>;
+
+    /// As [`linear`](Self::linear), with the kernel's room from the workspace and not the stack.
+    fn linear_in(
+        self,
+        _room: &mut Room,
+        linear: &Layer,
+        input: &[Self::Narrow],
+        output: &mut [Self::Wide],
+        hook: &mut Hook,
+    ) -> Result<(), ParseError> {
+        self.linear(linear, input, output, hook)
+    }
 
     fn relu(self, values: &mut [Self::Wide]);
 

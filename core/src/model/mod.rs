@@ -41,6 +41,8 @@ impl<'a> Model<'a> {
     /// Anything after the file's end is ignored, so `bytes` may be a whole region of flash.
     /// Bytes that do not start at a multiple of 4 give the same trees, through a slower
     /// [`kernel`](Self::kernel).
+    // Out of line, each step on the way back would hold a copy of the model on the stack.
+    #[inline(always)]
     pub fn open(bytes: &'a [u8]) -> Result<Self, ModelError> {
         let container = Container::open(bytes)?;
         let known = |kind| {

@@ -7,6 +7,7 @@ mod listing;
 mod support;
 
 mod accuracy;
+mod c;
 mod confidence;
 mod constraints;
 mod corpora;
@@ -17,6 +18,7 @@ mod fitting;
 mod get_treebank;
 mod hostile;
 mod interface;
+mod kernels;
 mod model_file;
 mod paper_tables;
 mod parse;

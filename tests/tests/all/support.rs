@@ -70,6 +70,18 @@ pub fn fails(arguments: &[&str], input: impl Into<Vec<u8>>) -> String {
     message
 }
 
+/// Runs another program, which must succeed, and gives all that it prints.
+#[track_caller]
+pub fn run(command: &mut process::Command) -> String {
+    // Flags that suit the host do not suit another target.
+    let outcome = command.env("CARGO_ENCODED_RUSTFLAGS", "").stdin(process::Stdio::null()).output();
+    let outcome =
+        outcome.unwrap_or_else(|error| panic!("{command:?}: {error}: run `tools/test setup`"));
+    let printed = String::from_utf8_lossy(&[outcome.stdout, outcome.stderr].concat()).into_owned();
+    assert!(outcome.status.success(), "{command:?}\n{printed}");
+    printed
+}
+
 /// A folder that is removed when the test ends. Its paths are strings, to serve as arguments.
 pub struct Scratch(TempDir);
 

@@ -21,6 +21,9 @@ pub struct Arguments {
     /// The bits for each value of a compact model's embeddings [default: as it was trained]
     #[arg(long, value_name = "BITS", value_parser = ["4", "8"], requires = "quantize")]
     embedding_bits: Option<String>,
+    /// How to write it
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
     /// Where the model goes
     #[arg(long, short, value_name = "MODEL")]
     output: PathBuf,
@@ -28,8 +31,20 @@ pub struct Arguments {
     budget: Budget,
 }
 
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    /// A model file
+    #[default]
+    Model,
+    /// An aligned array in C, named after the output file
+    C,
+}
+
 pub fn run(arguments: Arguments) -> Result<()> {
-    models::check_output(&arguments.output)?;
+    match arguments.format {
+        Format::Model => models::check_output(&arguments.output)?,
+        Format::C => models::check_replaces(&arguments.output, pack::C_OPENING.as_bytes())?,
+    }
     let source = models::load(&arguments.model)?;
     let model = source.open()?;
     let embeddings = arguments
@@ -51,7 +66,14 @@ pub fn run(arguments: Arguments) -> Result<()> {
     if let Err(excess) = arguments.budget.check(arguments.budget.footprint(&exported)) {
         bail!("the {numbers} model needs {excess}: {fix}");
     }
-    files::write_whole(&arguments.output, &bytes)?;
+    match arguments.format {
+        Format::Model => files::write_whole(&arguments.output, &bytes)?,
+        Format::C => {
+            ensure!(!exported.is_float(), "the C library runs only int8 models: add --quantize");
+            let name = arguments.output.file_stem().unwrap_or_default().to_string_lossy();
+            files::write_whole(&arguments.output, pack::c_array(&name, &bytes)?.as_bytes())?;
+        }
+    }
     eprintln!("wrote {} ({numbers}, {} bytes)", arguments.output.display(), bytes.len());
     Ok(())
 }

@@ -59,7 +59,8 @@ impl Emulator {
         const PART: usize = 16 << 10;
         for (part, address) in model.chunks(PART).zip(firmware.model_region.clone().step_by(PART)) {
             fs::write(folder.path().join(address.to_string()), part)?;
-            command.args(["-device", &format!("loader,file={address},addr={address},force-raw=on")]);
+            command
+                .args(["-device", &format!("loader,file={address},addr={address},force-raw=on")]);
         }
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
         command.stderr(File::create(folder.path().join("errors"))?);

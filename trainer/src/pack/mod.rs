@@ -1,11 +1,13 @@
 //! Writing model files: float layers, their int8 form, and the container around them.
 
+mod c_array;
 mod container;
 mod dequantize;
 mod layers;
 mod lexicon;
 mod quantize;
 
+pub use c_array::{C_OPENING, c_array};
 pub use container::{Identity, Section, assemble, disassemble};
 pub use dequantize::values;
 pub use layers::{LayerWriter, activation_range};

@@ -238,7 +238,12 @@ impl Source {
             Self::Text { text, in_paragraph } => next_paragraph(text, in_paragraph, splitter),
             Self::Lines { text, input } => {
                 while let Some((number, line)) = text.next_line()? {
-                    if *input == Input::Jsonl && !line.trim().is_empty() {
+                    if *input == Input::Jsonl {
+                        // Joined files leave a byte-order mark at the start of a line.
+                        let line = line.trim_start_matches('\u{feff}').trim();
+                        if line.is_empty() {
+                            continue;
+                        }
                         return Ok(Some(Unit::Record(Record {
                             line: number,
                             source: line.to_owned(),

@@ -30,8 +30,7 @@ impl Record {
         if self.source.contains(INVALID_BYTES) {
             return Err("the record is not valid text: save the file as UTF-8".into());
         }
-        // Joined files leave a byte-order mark at the start of a line.
-        let source = self.source.trim_start_matches('\u{feff}').trim();
+        let source = self.source.as_str();
         let mut others: BTreeMap<String, &RawValue> = serde_json::from_str(source)
             .map_err(|error| format!("{}: write one JSON object a line", cause(&error)))?;
         let name = excerpt(text_field);

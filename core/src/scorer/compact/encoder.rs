@@ -6,6 +6,7 @@ use super::features::{FIRST_WORD_ROW, Features, ROOT_ROW, UNKNOWN_ROW};
 use super::{LEAST_BLOCK, MAX_LAYERS, take_block};
 use crate::arena::{Arena, bytes};
 use crate::hook::{Hook, Stage};
+use crate::kernel::{ROOM_BYTES, Room};
 use crate::layers::{Arithmetic, Kind, Layer, Layers, Lexicon, MAX_NORM_WIDTH};
 use crate::scorer::Job;
 use crate::{ModelError, ParseError};
@@ -53,6 +54,7 @@ struct Rows<'a, A: Arithmetic> {
     block: &'a mut [A::Wide],
     block_rows: usize,
     state: &'a mut [A::Wide],
+    room: &'a mut Room,
 }
 
 impl<'a> Encoder<'a> {
@@ -96,9 +98,11 @@ impl<'a> Encoder<'a> {
             + bytes::<A::Narrow>(rows * self.width().max(self.input.columns))
             + bytes::<A::Wide>(self.width())
             + bytes::<A::Wide>(LEAST_BLOCK * self.block_width())
+            + ROOM_BYTES
     }
 
     /// Fills `encoded` with a row for the root and for each word, as input for `reader`.
+    #[inline(never)]
     pub fn encode<A: Arithmetic>(
         &self,
         math: A,
@@ -111,6 +115,7 @@ impl<'a> Encoder<'a> {
         let residual = arena.take(count * width)?;
         let inputs = arena.take(count * width.max(self.input.columns))?;
         let state = arena.take(width)?;
+        let room = arena.take_one()?;
         let (block_rows, block) =
             take_block::<A>(&mut arena, count.max(LEAST_BLOCK), self.block_width())?;
 
@@ -121,11 +126,11 @@ impl<'a> Encoder<'a> {
             self.embed(math, position.checked_sub(1).map(|word| job.forms.get(word)), vector);
             math.narrow(&self.input, vector, input);
         }
-        math.linear(&self.input, inputs, residual, job.hook)?;
+        math.linear_in(room, &self.input, inputs, residual, job.hook)?;
 
         let convolved = &mut inputs[..count * width];
         let mut rows =
-            Rows { width, residual, convolved, pooled: encoded, block, block_rows, state };
+            Rows { width, residual, convolved, pooled: encoded, block, block_rows, state, room };
         let mut layers = self.context;
         for _ in 0..self.context_layers {
             let layer = Context::read(&mut layers, width).map_err(|_| ParseError::InvalidModel)?;
@@ -145,6 +150,7 @@ impl<'a> Encoder<'a> {
     }
 
     /// A word's vector beside the sum of its affixes' vectors. The root has no form.
+    #[inline(never)]
     fn embed<A: Arithmetic>(&self, math: A, form: Option<&str>, vector: &mut [A::Wide]) {
         bytemuck::fill_zeroes(vector);
         let (word, affixes) = vector.split_at_mut(self.word_vectors.columns);
@@ -195,7 +201,7 @@ impl<A: Arithmetic> Rows<'_, A> {
             for first in (0..blocks).map(|step| order(step, blocks) * self.block_rows) {
                 let rows = self.block_rows.min(count - first);
                 let block = &mut self.block[..rows * gates.rows];
-                math.linear(gates, &self.convolved[first * width..], block, hook)?;
+                math.linear_in(self.room, gates, &self.convolved[first * width..], block, hook)?;
                 for row in (0..rows).map(|step| order(step, rows)) {
                     hook.poll()?;
                     math.pool(&block[row * gates.rows..], state, shown);
@@ -210,7 +216,7 @@ impl<A: Arithmetic> Rows<'_, A> {
     fn add_output(&mut self, math: A, layer: &Context, hook: &mut Hook) -> Result<(), ParseError> {
         let step = self.block_rows * self.width;
         for (pooled, residual) in zip(self.pooled.chunks(step), self.residual.chunks_mut(step)) {
-            math.linear(&layer.output, pooled, self.block, hook)?;
+            math.linear_in(self.room, &layer.output, pooled, self.block, hook)?;
             math.add(self.block, residual);
         }
         Ok(())

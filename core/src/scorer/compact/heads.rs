@@ -8,12 +8,13 @@ use crate::arena::{Arena, bytes};
 use crate::confidence;
 use crate::decode::Decoder;
 use crate::hook::Stage;
+use crate::kernel::ROOM_BYTES;
 use crate::layers::{Arithmetic, Kind, Layer, Layers, MAX_NORM_WIDTH, best};
 use crate::model::Labels;
 use crate::scorer::{Job, NO_TAG};
 use crate::{ModelError, ParseError};
 
-/// The three output stages.
+/// The three output stages. Each is kept out of line, so that their stack frames do not add up.
 #[derive(Clone)]
 pub struct Heads<'a> {
     tags: Layer<'a>,
@@ -68,7 +69,8 @@ impl<'a> Heads<'a> {
     }
 
     pub fn scratch_bytes<A: Arithmetic>(&self, words: usize) -> usize {
-        let block = |width| bytes::<A::Wide>(LEAST_BLOCK * width);
+        // Each stage has one block, and the kernel's room.
+        let block = |width| ROOM_BYTES + bytes::<A::Wide>(LEAST_BLOCK * width);
         let scoring = bytes::<A::Wide>(words * self.arcs.width()) + block(self.arcs.width());
         let heads = bytes::<A::Score>((words + 1) * (words + 1))
             + scoring.max(self.decoder.scratch_bytes::<A::Score>(words));
@@ -79,6 +81,7 @@ impl<'a> Heads<'a> {
     }
 
     /// Tags the words that came without a tag.
+    #[inline(never)]
     pub fn choose_tags<A: Arithmetic>(
         &self,
         math: A,
@@ -87,12 +90,13 @@ impl<'a> Heads<'a> {
         mut arena: Arena,
     ) -> Result<(), ParseError> {
         job.hook.enter(Stage::Labels);
+        let room = arena.take_one()?;
         let (inputs, known) = (self.tags.columns, self.tags.rows);
         let (rows, scores) = take_block::<A>(&mut arena, job.tags.len(), known)?;
         for (encoded, tags) in
             zip(encoded[inputs..].chunks(rows * inputs), job.tags.chunks_mut(rows))
         {
-            math.linear(&self.tags, encoded, scores, job.hook)?;
+            math.linear_in(room, &self.tags, encoded, scores, job.hook)?;
             for (tag, scores) in zip(tags, scores.chunks_exact(known)) {
                 if *tag == NO_TAG {
                     *tag = best(scores, |_| true) as u16;
@@ -122,6 +126,7 @@ impl<'a> Heads<'a> {
         })
     }
 
+    #[inline(never)]
     pub fn score_arcs<A: Arithmetic>(
         &self,
         math: A,
@@ -131,14 +136,15 @@ impl<'a> Heads<'a> {
         mut arena: Arena,
     ) -> Result<(), ParseError> {
         job.hook.enter(Stage::Arcs);
+        let room = arena.take_one()?;
         let Pair { head, dependent, distances } = &self.arcs;
         let (words, width, inputs) = (job.heads.len(), self.arcs.width(), head.columns);
         let dependents = arena.take(words * width)?;
-        math.linear(dependent, &encoded[inputs..], dependents, job.hook)?;
+        math.linear_in(room, dependent, &encoded[inputs..], dependents, job.hook)?;
         let (rows, heads) = take_block::<A>(&mut arena, words + 1, width)?;
         let mut arcs = arcs.chunks_exact_mut(words + 1).enumerate();
         for encoded in encoded.chunks(rows * inputs) {
-            math.linear(head, encoded, heads, job.hook)?;
+            math.linear_in(room, head, encoded, heads, job.hook)?;
             for (head, (position, scores)) in zip(heads.chunks_exact(width), &mut arcs) {
                 job.hook.poll()?;
                 let row = |word| distance_row(position, word + 1);
@@ -156,6 +162,7 @@ impl<'a> Heads<'a> {
     }
 
     /// Labels the chosen arcs.
+    #[inline(never)]
     pub fn choose_relations<A: Arithmetic>(
         &self,
         math: A,
@@ -164,17 +171,18 @@ impl<'a> Heads<'a> {
         mut arena: Arena,
     ) -> Result<(), ParseError> {
         job.hook.enter(Stage::Labels);
+        let room = arena.take_one()?;
         let Pair { head, dependent, distances } = &self.labels;
         let (words, width, inputs) = (job.heads.len(), self.labels.width(), head.columns);
         let known = self.label_output.rows;
         let heads = arena.take((words + 1) * width)?;
         let hidden = arena.take(words * width)?;
         let (rows, block) = take_block::<A>(&mut arena, words, width.max(known))?;
-        math.linear(head, encoded, heads, job.hook)?;
+        math.linear_in(room, head, encoded, heads, job.hook)?;
 
         let mut arcs = zip(job.heads.iter().zip(1..), hidden.chunks_exact_mut(width));
         for encoded in encoded[inputs..].chunks(rows * inputs) {
-            math.linear(dependent, encoded, block, job.hook)?;
+            math.linear_in(room, dependent, encoded, block, job.hook)?;
             for (sum, ((&head, word), hidden)) in
                 zip(block.chunks_exact_mut(width).take(rows), &mut arcs)
             {
@@ -188,7 +196,7 @@ impl<'a> Heads<'a> {
 
         let mut arcs = zip(job.heads.iter(), job.relations.iter_mut()).enumerate();
         for hidden in hidden.chunks(rows * width) {
-            math.linear(&self.label_output, hidden, block, job.hook)?;
+            math.linear_in(room, &self.label_output, hidden, block, job.hook)?;
             for (scores, (index, (&head, relation))) in
                 zip(block.chunks_exact(known).take(rows), &mut arcs)
             {

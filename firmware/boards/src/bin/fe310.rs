@@ -42,7 +42,7 @@ fn main() -> ! {
     let serial = Uart { receive, send };
     let board = Board { name: "fe310", serial, busy, delay: Delay(counter), counter };
     // SAFETY: `main` runs once.
-    let memory = unsafe { sprig_boards::memory(640) };
+    let memory = unsafe { sprig_boards::memory(576) };
     Server::<_, _, _, 32>::start(board, memory).run()
 }
 

@@ -1,6 +1,6 @@
-//! Times an epoch of `paper-o1` against the `gemm` crate, on one thread.
+//! Times an epoch of `compact` or `paper-o1` against the `gemm` crate, on one thread.
 //!
-//!     cargo run --release --example window_speed TRAIN.conllu
+//!     cargo run --release --example training_speed PRESET TRAIN.conllu
 //!
 //! Times are the thread's own, from Linux's scheduler, so other programs do not count.
 
@@ -9,30 +9,53 @@ use std::hint::black_box;
 
 use anyhow::{Context, Result, bail};
 use sprig_trainer::nn::{Matrix, multiply};
-use sprig_trainer::train::{Corpus, Run, Scorer, Settings, window};
+use sprig_trainer::train::{self, Corpus, Run, Scorer, Settings, compact, window};
 use sprig_trainer::treebank;
 
 fn main() -> Result<()> {
-    let path = std::env::args_os().nth(1).context("name a training treebank")?;
-    let all = Settings::from_preset("paper-o1", &["epochs=1"])?;
-    let Scorer::Window(settings) = &all.scorer else { bail!("paper-o1 has another scorer") };
+    let mut arguments = std::env::args().skip(1);
+    let (preset, path) =
+        arguments.next().zip(arguments.next()).context("name a preset and a treebank")?;
+    let all = Settings::from_preset(&preset, &["epochs=1"])?;
     let sentences = treebank::read(path)?;
     // With one dev sentence, the time is that of training.
     let dev = sentences.iter().take(1).cloned().collect();
     let corpus = Corpus::new(sentences, Some(dev), &all)?;
-    let mut run = Run::start(&all, &corpus, None, false)?;
 
     let reference = gemm_rate()?;
-    let seconds = thread_seconds(|| window::train(&mut run, settings).map(drop))?;
-    let products = products(settings, &corpus) as f64 / 1e9;
+    let (mut seconds, mut products) = (0.0, 0.0);
+    rayon::ThreadPoolBuilder::new().num_threads(1).build()?.install(|| {
+        let mut run = Run::start(&all, &corpus, None, false)?;
+        seconds = thread_seconds(|| train::train(&mut run).map(drop))?;
+        // Each product has two more in the backward pass.
+        products = 3e-9
+            * match &all.scorer {
+                Scorer::Compact(settings) => compact_products(settings, &corpus),
+                Scorer::Window(settings) if preset == "paper-o1" => {
+                    window_products(settings, &corpus)
+                }
+                _ => bail!("choose compact or paper-o1"),
+            } as f64;
+        Ok(())
+    })?;
     println!("gemm at 512x288x96: {reference:.1} GMAC/s");
     println!("an epoch: {products:.0} GMAC in {seconds:.1} s, {:.1} GMAC/s", products / seconds);
     println!("ratio: {:.2}", products / seconds / reference);
     Ok(())
 }
 
-/// The multiply-adds in an epoch's matrix products, with the first layer computed for each word.
-fn products(settings: &window::Settings, corpus: &Corpus) -> usize {
+/// The multiply-adds of an epoch's forward pass: the matrix weights times the words.
+fn compact_products(settings: &compact::Settings, corpus: &Corpus) -> usize {
+    let &compact::Settings {
+        word_width, affix_width, layers, width, arc_width, label_width, ..
+    } = settings;
+    let outputs = corpus.tags.len() + 2 * (arc_width + label_width);
+    let weights = width * (word_width + affix_width + layers * 4 * width + outputs);
+    (weights + label_width * corpus.relations.len()) * corpus.words()
+}
+
+/// The same for the window scorer, with the first layer computed for each word.
+fn window_products(settings: &window::Settings, corpus: &Corpus) -> usize {
     let [embedding, first, second, filters] =
         [settings.embedding, settings.first_hidden, settings.second_hidden, settings.filters]
             .map(usize::from);
@@ -41,10 +64,7 @@ fn products(settings: &window::Settings, corpus: &Corpus) -> usize {
     let centre = 2 * embedding * usize::from(settings.convolution_window) * filters;
     let arc = (first + filters + corpus.relations.len()) * second;
     let lengths = corpus.examples.iter().map(|example| example.forms.len());
-    // Each product has two more in the backward pass.
-    3 * lengths
-        .map(|words| (words + 1) * node + words * centre + words * words * arc)
-        .sum::<usize>()
+    lengths.map(|words| (words + 1) * node + words * centre + words * words * arc).sum()
 }
 
 /// The median of several rounds, in 10⁹ multiply-adds a second.

@@ -1,0 +1,11 @@
+# A toolchain file. FLOAT_ABI is hard or soft, and the Rust target must agree with it.
+set(CMAKE_SYSTEM_NAME Generic)
+set(CMAKE_C_COMPILER arm-none-eabi-gcc)
+set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+set(CMAKE_C_FLAGS_INIT "-mcpu=cortex-m4 -mthumb -Os -ffreestanding -Wa,--noexecstack")
+if(FLOAT_ABI STREQUAL "hard")
+  string(APPEND CMAKE_C_FLAGS_INIT " -mfloat-abi=hard -mfpu=fpv4-sp-d16")
+  set(SPRIG_TARGET thumbv7em-none-eabihf CACHE STRING "")
+else()
+  set(SPRIG_TARGET thumbv7em-none-eabi CACHE STRING "")
+endif()

@@ -1,0 +1,100 @@
+//! The parser for C. The caller owns all memory, and the library keeps no state.
+
+#![no_std]
+
+mod parse;
+mod status;
+mod text;
+
+use core::ffi::c_void;
+
+use sprig_core::Model;
+
+pub use status::SprigStatus;
+pub use text::SprigText;
+
+/// An opened model. It never changes, so tasks can share it.
+#[repr(C)]
+pub struct SprigModel {
+    /// Zero until it is open.
+    pub opened: usize,
+    /// The library's own.
+    pub opaque: [usize; 255],
+}
+
+const OPENED: usize = 0x5350_5247;
+
+const _: () = assert!(size_of::<Model>() <= size_of::<[usize; 255]>());
+const _: () = assert!(align_of::<Model>() <= align_of::<usize>());
+
+impl SprigModel {
+    fn get(&self) -> Result<&Model<'_>, SprigStatus> {
+        // SAFETY: `sprig_model_open` sets the mark only after it has written a model here.
+        let model = || unsafe { &*self.opaque.as_ptr().cast() };
+        (self.opened == OPENED).then(model).ok_or(SprigStatus::SprigNullPointer)
+    }
+}
+
+/// Checks the model file in `bytes`, which may be a larger region of flash.
+///
+/// After `SPRIG_MISSING_FEATURE`, `missing` names the feature, unless it is null.
+///
+/// # Safety
+///
+/// `bytes` has `length` bytes, which stay as they are while the model is used.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sprig_model_open(
+    model: *mut SprigModel,
+    bytes: *const c_void,
+    length: usize,
+    missing: *mut SprigText,
+) -> SprigStatus {
+    if model.is_null() {
+        return SprigStatus::SprigNullPointer;
+    }
+    // SAFETY: the caller has promised the bytes, and each pointer that is not null. The assertions
+    // above show that a model fits.
+    unsafe {
+        (*model).opened = 0;
+        match (SprigText { start: bytes.cast(), length }).bytes().map(Model::open) {
+            Ok(Ok(opened)) => {
+                (&raw mut (*model).opaque).cast::<Model>().write(opened);
+                (*model).opened = OPENED;
+                SprigStatus::SprigOk
+            }
+            Ok(Err(error)) => {
+                if let sprig_core::ModelError::MissingFeature { feature } = error
+                    && !missing.is_null()
+                {
+                    missing.write(SprigText::new(feature));
+                }
+                (&error).into()
+            }
+            Err(status) => status,
+        }
+    }
+}
+
+/// The probability, from 0 to 1, that a `confidence` stands for. It needs the `confidence`
+/// feature, and is the only function that uses a float.
+#[cfg(feature = "confidence")]
+#[unsafe(no_mangle)]
+pub extern "C" fn sprig_probability(confidence: i32) -> f32 {
+    sprig_core::Confidence::from_logarithm(confidence).probability()
+}
+
+/// `docs/linking.md` says why no input leads here. On a chip, a watchdog ends the wait.
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo) -> ! {
+    #[cfg(not(target_os = "none"))]
+    {
+        unsafe extern "C" {
+            safe fn abort() -> !;
+        }
+        abort()
+    }
+    #[cfg(target_os = "none")]
+    loop {
+        core::hint::spin_loop();
+    }
+}

@@ -1,0 +1,74 @@
+//! What a call can end in.
+
+use core::ffi::c_char;
+
+use sprig_core::{ModelError, ParseError};
+
+/// `SPRIG_OK`, or why a call failed. It is as wide as an `int32_t` whatever the compiler's enums are.
+#[repr(i32)]
+#[derive(Clone, Copy, PartialEq)]
+pub enum SprigStatus {
+    SprigOk = 0,
+    SprigNullPointer = 1,
+    SprigNotAModel = 2,
+    SprigLaterFormat = 3,
+    SprigDamagedModel = 4,
+    SprigMissingFeature = 5,
+    SprigNotUtf8 = 6,
+    SprigTooLong = 7,
+    SprigWorkspaceTooSmall = 8,
+    SprigBadBound = 9,
+    SprigMissingTag = 10,
+    SprigCancelled = 11,
+    SprigNoConfidence = 12,
+    SprigBadPosition = 13,
+}
+
+use SprigStatus::*;
+
+impl From<&ModelError> for SprigStatus {
+    fn from(error: &ModelError) -> Self {
+        match error {
+            ModelError::NotAModel => SprigNotAModel,
+            ModelError::Version { .. } | ModelError::UnknownSection { .. } => SprigLaterFormat,
+            ModelError::MissingFeature { .. } => SprigMissingFeature,
+            _ => SprigDamagedModel,
+        }
+    }
+}
+
+impl From<ParseError> for SprigStatus {
+    fn from(error: ParseError) -> Self {
+        match error {
+            ParseError::TooLong { .. } | ParseError::TextTooLong { .. } => SprigTooLong,
+            ParseError::WorkspaceTooSmall { .. } => SprigWorkspaceTooSmall,
+            ParseError::Bound { .. } => SprigBadBound,
+            ParseError::MissingTag { .. } => SprigMissingTag,
+            ParseError::Cancelled => SprigCancelled,
+            ParseError::NoConfidence => SprigNoConfidence,
+            _ => SprigDamagedModel,
+        }
+    }
+}
+
+/// The cause of a status and its fix, as a C string that is never freed.
+#[unsafe(no_mangle)]
+pub extern "C" fn sprig_message(status: i32) -> *const c_char {
+    let messages = [
+        c"no error",
+        c"a pointer is null, or the model is not open",
+        c"not a Sprig model: `trainer export --quantize` writes one",
+        c"the model is from a later release: upgrade Sprig",
+        c"the model is cut short or damaged: copy it again",
+        c"the model needs a feature that the library was built without: add it to SPRIG_FEATURES",
+        c"the text is not UTF-8",
+        c"the sentence has more words than max_words: split it, or raise max_words",
+        c"the workspace is too small: give it sprig_workspace_size() bytes",
+        c"max_words must be from 1 to 1024",
+        c"this model reads tags: give one for each token",
+        c"the hook cancelled the parse",
+        c"confidences need the `confidence` feature, and a model that was not trained by MIRA",
+        c"the position lies past the end of the text",
+    ];
+    messages.get(status as usize).unwrap_or(&c"no such status").as_ptr()
+}

@@ -1,0 +1,56 @@
+//! Random shapes, with extreme values and unaligned data, on which kernels must agree.
+
+use sprig_core::kernel::{GROUP, Kernel, Matrix, TILE};
+
+pub const CASES: usize = 600;
+
+/// What no case should write.
+const UNTOUCHED: i16 = 0x5a5a;
+
+/// A xorshift generator.
+struct Random(u32);
+
+impl Random {
+    fn below(&mut self, limit: usize) -> usize {
+        self.0 ^= self.0 << 13;
+        self.0 ^= self.0 >> 17;
+        self.0 ^= self.0 << 5;
+        self.0 as usize % limit
+    }
+}
+
+fn check(kernel: Kernel, case: usize, random: &mut Random, memory: &mut [u8]) {
+    let (outputs, inputs) = (1 + random.below(50), 1 + random.below(300));
+    let rows = random.below(12);
+    let extreme = case.is_multiple_of(3);
+    let (data, input) = memory.split_at_mut(memory.len() / 2);
+
+    let data = &mut data[usize::from(case.is_multiple_of(50))..];
+    let data = &mut data[..Matrix::bytes(outputs, inputs).unwrap()];
+    data.fill_with(|| if extreme { 127 + random.below(3) } else { random.below(256) } as u8);
+    if case.is_multiple_of(2) {
+        // Small multipliers keep the results from saturating.
+        let scales = data.len() - 4 * outputs.next_multiple_of(TILE);
+        data[scales..].chunks_mut(4).for_each(|scale| scale[1] = 0);
+    }
+    let input = &mut input[random.below(4)..][..rows * inputs.next_multiple_of(GROUP)];
+    let input: &mut [i8] = bytemuck::cast_slice_mut(input);
+    let steps = if extreme { 1 } else { 254 };
+    input.fill_with(|| ((random.below(steps + 1) * 254 / steps) as i32 - 127) as i8);
+
+    let matrix = Matrix::new(data, outputs, inputs).unwrap();
+    // Sometimes the output has more rows than the input, and sometimes fewer.
+    let length = (rows * outputs + random.below(3) * outputs).saturating_sub(random.below(60));
+    let [expected, found] = [Kernel::PORTABLE, kernel].map(|kernel| {
+        let mut output = [UNTOUCHED; 700];
+        kernel.multiply(&matrix, input, &mut output[..length]);
+        output
+    });
+    assert!(expected == found, "case {case}: {rows} rows of {inputs} by {outputs}");
+}
+
+/// Panics unless `kernel` gives the portable kernel's bits. `memory` has 40 KiB or more.
+pub fn check_all(kernel: Kernel, memory: &mut [u8]) {
+    let mut random = Random(1);
+    (0..CASES).for_each(|case| check(kernel, case, &mut random, memory));
+}

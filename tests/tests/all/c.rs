@@ -1,0 +1,127 @@
+//! The C interface, linked from an empty folder as `docs/linking.md` says.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::process::Command;
+
+use elf::{ElfBytes, endian::LittleEndian};
+use serde_json::Value;
+use sprig_trainer::treebank;
+
+use crate::support::{
+    SMALL_SPARSE, Scratch, root, run, sample_text, small_model, succeeds, trainer,
+};
+
+/// Builds the example with these options for CMake, and gives the program's path.
+fn build(scratch: &Scratch, main: Option<&str>, options: &[&str]) -> String {
+    for file in fs::read_dir(root().join("bindings/c/example")).unwrap().map(Result::unwrap) {
+        scratch.file(file.file_name().to_str().unwrap(), fs::read(file.path()).unwrap());
+    }
+    main.map(|main| scratch.file("main.c", main));
+    succeeds(&["export", "en", "--format", "c", "--output", &scratch.path("model.c")], "");
+    let mut cmake = Command::new("cmake");
+    cmake.current_dir(scratch.path("")).args(["-B", "build"]).args(options);
+    cmake.arg(format!("-DSPRIG={}", root().display())).arg("-DCMAKE_COMPILE_WARNING_AS_ERROR=ON");
+    run(cmake.arg(format!("-DSPRIG_CARGO_DIR={}/target/c", root().display())));
+    run(Command::new("cmake").args(["--build", &scratch.path("build")]));
+    scratch.path("build/trees")
+}
+
+/// What the example should print.
+fn expected() -> String {
+    let trees = succeeds(&["parse"], "She gave him the keys. Don't open the door of Zoë's café!");
+    let trees = treebank::from_text(&trees).unwrap();
+    let words = trees.iter().flat_map(|tree| tree.words());
+    words.map(|word| format!("{} {} {}\n", word.form, word.relation, word.head.unwrap())).collect()
+}
+
+/// The last part of the name of each function that branches to one of Rust's panics.
+fn callers_of_panics(program: &str) -> BTreeSet<String> {
+    let listing =
+        run(Command::new("arm-none-eabi-objdump").args(["-dC", "--no-show-raw-insn", program]));
+    let is_panic = |name: &str| name.contains("panic") || name.contains("_fail");
+    let functions = listing.split("\n\n").filter_map(|function| function.split_once(">:\n"));
+    let callers = functions.filter(|(name, code)| !is_panic(name) && code.lines().any(is_panic));
+    callers.map(|(name, _)| name.rsplit([':', '<']).next().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn the_rust_of_the_guide_builds_for_a_chip_in_an_empty_folder() {
+    let (scratch, guide) =
+        (Scratch::new(), fs::read_to_string(root().join("docs/linking.md")).unwrap());
+    let block = |language| guide.split_once(language).unwrap().1.split_once("```").unwrap().0;
+    let dependencies = block("```toml").replace("../sprig", root().to_str().unwrap());
+    let package = "[package]\nname = 'mine'\nedition = '2024'\n[lib]\npath = 'lib.rs'";
+    scratch.file("Cargo.toml", format!("{package}{dependencies}"));
+    scratch.file("Cargo.lock", fs::read(root().join("Cargo.lock")).unwrap());
+    scratch.file("lib.rs", block("```rust"));
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(scratch.path("")).args(["build", "--release", "--target=thumbv6m-none-eabi"]);
+    run(cargo.arg("--target-dir").arg(root().join("target/firmware")));
+}
+
+#[test]
+fn the_header_is_what_cbindgen_makes_of_the_source() {
+    let package = root().join("bindings/c");
+    let config = cbindgen::Config::from_file(package.join("cbindgen.toml")).unwrap();
+    let builder = cbindgen::Builder::new().with_config(config).with_src(package.join("src/lib.rs"));
+    let (mut header, path) = (Vec::new(), package.join("include/sprig.h"));
+    builder.generate().unwrap().write(&mut header);
+    if std::env::var_os("SPRIG_WRITE_HEADER").is_some() {
+        fs::write(&path, &header).unwrap();
+    }
+    assert!(fs::read(path).unwrap() == header, "run this with SPRIG_WRITE_HEADER=1");
+}
+
+#[test]
+fn on_the_host_it_gives_the_trainers_trees_and_names_each_error() {
+    const FEATURES: &str = "-DSPRIG_FEATURES=compact,eisner,confidence";
+    assert_eq!(run(&mut Command::new(build(&Scratch::new(), None, &[FEATURES]))), expected());
+
+    let scratch = Scratch::new();
+    let program = build(&scratch, Some(include_str!("../../data/interface.c")), &[FEATURES]);
+    let text = format!(
+        "{0} {1}. 東京{2}🙂.\n\n{0} ",
+        sample_text(),
+        "and on ".repeat(90),
+        "é".repeat(900)
+    );
+    let (sparse, file) =
+        (small_model(&scratch, "mira", &SMALL_SPARSE), scratch.file("text", &text));
+    let trees = trainer(&["parse", "--format=json", "--max-words=64", &file]).assert().code(1);
+    let mut expected = String::new();
+    for tree in
+        serde_json::Deserializer::from_slice(&trees.get_output().stdout).into_iter::<Value>()
+    {
+        for word in tree.unwrap()["words"].as_array().unwrap() {
+            expected += &format!("{} {} {}\n", word["byte_start"], word["byte_end"], word["head"]);
+        }
+    }
+    assert!(run(Command::new(program).args([sparse, file])) == expected);
+}
+
+#[test]
+fn on_a_cortex_m4_it_is_small_under_both_float_abis() {
+    for abi in ["hard", "soft"] {
+        let (scratch, option) = (Scratch::new(), format!("-DFLOAT_ABI={abi}"));
+        let program = build(&scratch, None, &["-DCMAKE_TOOLCHAIN_FILE=cortex-m4.cmake", &option]);
+        let mut qemu = Command::new("qemu-system-arm");
+        qemu.args(["-M", "netduinoplus2", "-nodefaults", "-display", "none", "-semihosting"]);
+        let printed = run(qemu.args(["-kernel", &program]));
+        let (trees, stack) = printed.split_once("stack ").unwrap();
+        assert_eq!(trees, expected());
+
+        let elf = fs::read(program).unwrap();
+        let elf = ElfBytes::<LittleEndian>::minimal_parse(&elf).unwrap();
+        let flash = elf.section_header_by_name(".text").unwrap().unwrap().sh_size as usize;
+        let (code, stack) = (flash - sprig_models::EN.len(), stack.trim().parse().unwrap());
+        println!("{abi} float ABI: {code} bytes of code and tables, and {stack} of stack");
+        assert!(code <= 48 << 10 && (500..=2048).contains(&stack));
+
+        let manual = fs::read_to_string(root().join("docs/linking.md")).unwrap();
+        let callers = callers_of_panics(&scratch.path("build/trees"));
+        let unlisted =
+            Vec::from_iter(callers.iter().filter(|name| !manual.contains(&format!("`{name}`"))));
+        assert!(!callers.is_empty() && unlisted.is_empty(), "docs/linking.md lacks {unlisted:?}");
+    }
+}

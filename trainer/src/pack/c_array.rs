@@ -1,0 +1,29 @@
+//! A model file as C source.
+
+use anyhow::{Result, ensure};
+
+/// How such a file starts.
+pub const C_OPENING: &str = "/* A Sprig model";
+
+/// Defines `name` and `name_size`. Hyphens and dots in the name become underscores.
+pub fn c_array(name: &str, bytes: &[u8]) -> Result<String> {
+    let name = name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+    ensure!(
+        name.starts_with(|letter: char| letter.is_ascii_alphabetic()),
+        "the array takes the file's name, and {name:?} is no name in C: start it with a letter"
+    );
+    let mut source = format!(
+        "{C_OPENING}, for sprig_model_open. Compile it as C11. */\n\
+         #include <stddef.h>\n\n\
+         const size_t {name}_size = {};\n\
+         _Alignas(16) const unsigned char {name}[] = {{\n",
+        bytes.len()
+    );
+    for row in bytes.chunks(24) {
+        for &byte in row {
+            source.extend([itoa::Buffer::new().format(byte), ","]);
+        }
+        source.push('\n');
+    }
+    Ok(source + "};\n")
+}

@@ -36,7 +36,9 @@ pub fn calibrated(model: &Model, sentences: &[Sentence]) -> Result<Vec<u8>> {
             return Ok(loss);
         }
         let loss = log_loss(&model.clone().with_calibration(calibration(point)), &sentences)?;
-        Ok(*losses.entry(point).or_insert(loss))
+        // A slight pull towards 1 keeps a handful of sentences from choosing an extreme.
+        let pull = f64::from(point[0].pow(2) + point[1].pow(2)) / 128.0;
+        Ok(*losses.entry(point).or_insert(loss + pull))
     };
     let mut best = [0_i32, 0];
     for step in [8, 4, 2, 1] {

@@ -16,9 +16,10 @@ pub const DEFAULT: &str = "en";
 /// The largest model file that is read.
 pub const MAX_BYTES: u64 = 1 << 30;
 
-static SHIPPED: [(&str, &[u8]); 3] = [
+static SHIPPED: [(&str, &[u8]); 4] = [
     ("en", sprig_models::EN),
     ("en-nano", sprig_models::EN_NANO),
+    ("en-large", sprig_models::EN_LARGE),
     ("en-float", sprig_models::EN_FLOAT),
 ];
 

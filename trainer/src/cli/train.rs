@@ -29,7 +29,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     text: Vec<PathBuf>,
     /// The model that labels --text
-    #[arg(long, value_name = "MODEL", default_value = models::DEFAULT, requires = "text")]
+    #[arg(long, value_name = "MODEL", default_value = "en-large", requires = "text")]
     teacher: PathBuf,
     /// A float or int8 model to go on from
     #[arg(long, value_name = "MODEL")]

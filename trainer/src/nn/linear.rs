@@ -91,11 +91,17 @@ impl Linear {
     /// Replaces the contents of `output`.
     pub fn forward(&self, values: &[f32], input: &[f32], output: &mut Vec<f32>) {
         let input = Matrix::new(input, self.inputs());
-        output.clear();
-        for _ in 0..input.rows {
-            output.extend_from_slice(self.bias.of(values));
-        }
-        multiply(output, input, Matrix::new(self.weights.of(values), self.outputs()), true);
+        output.resize(input.rows * self.outputs(), 0.0);
+        multiply(output, input, Matrix::new(self.weights.of(values), self.outputs()), false);
+        let bias = self.bias.of(values);
+        vectorized(
+            #[inline(always)]
+            || {
+                for row in output.chunks_exact_mut(bias.len()) {
+                    add_scaled(row, bias, 1.0);
+                }
+            },
+        );
     }
 
     /// Adds the gradients of the weights and the bias to `gradients`.

@@ -16,6 +16,21 @@ pub fn add_scaled(sum: &mut [f32], values: &[f32], factor: f32) {
     }
 }
 
+/// Applies `function` to each value, 16 at a time, which suits rows of a few vectors.
+#[inline(always)]
+pub fn in_lanes(values: &mut [f32], function: impl Fn(f32) -> f32) {
+    let (chunks, rest) = values.as_chunks_mut::<16>();
+    for chunk in chunks {
+        let mut lanes = *chunk;
+        for lane in &mut lanes {
+            *lane = function(*lane);
+        }
+        // This keeps the compiler from vectorizing across the chunks instead.
+        *std::hint::black_box(chunk) = lanes;
+    }
+    rest.iter_mut().for_each(|value| *value = function(*value));
+}
+
 /// The dot product, summed in lanes because the compiler may not reorder a float sum.
 #[inline(always)]
 pub fn dot(left: &[f32], right: &[f32]) -> f32 {

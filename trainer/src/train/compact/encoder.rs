@@ -372,12 +372,15 @@ fn pool_step_backward(
     d_pooled: &[f32],
     d_state: &mut [f32],
 ) {
-    let gates = zip(input, zip(forget, show));
-    for ((input, (forget, show)), (state, (d_pooled, d_state))) in
-        zip(gates, zip(state, zip(d_pooled, d_state)))
+    // As one loop, with this many slices, the compiler would leave it scalar.
+    for ((show, state), (d_pooled, d_state)) in zip(zip(show, state), zip(d_pooled, &mut *d_state))
     {
-        let (kept, total) = (*forget, *d_state + d_pooled * show.max(0.0));
-        *show = if *show > 0.0 { d_pooled * state } else { 0.0 };
+        let (shown, slope) = (show.max(0.0), d_pooled * state);
+        *show = slope * f32::from(shown > 0.0);
+        *d_state += d_pooled * shown;
+    }
+    for ((input, forget), (state, d_state)) in zip(zip(input, forget), zip(state, d_state)) {
+        let (kept, total) = (*forget, *d_state);
         // σ(f)·(previous − z) is state − z, so the previous state is not needed.
         *forget = total * (state - *input) * (1.0 - kept);
         *input = total * (1.0 - kept);

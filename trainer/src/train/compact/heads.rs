@@ -6,7 +6,7 @@ use sprig_core::scorer::compact::features::distance_row;
 
 use super::network::{Batch, Network, Pair};
 use crate::loss::tree_likelihood;
-use crate::nn::{add_scaled, dot, exp, vectorized};
+use crate::nn::{add_scaled, dot, exp, in_lanes, vectorized};
 use crate::train::corpus::UNKNOWN;
 
 /// An arc whose gradient is smaller than this is left out of the backward pass. Most are.
@@ -247,9 +247,7 @@ fn cross_entropy(scores: &mut [f32], gold: u16) -> f64 {
     }
     let highest = scores.iter().copied().fold(f32::MIN, f32::max);
     let gap = highest - scores[usize::from(gold)];
-    for score in scores.iter_mut() {
-        *score = exp(*score - highest);
-    }
+    in_lanes(scores, |score| exp(score - highest));
     let total: f32 = scores.iter().sum();
     for score in scores.iter_mut() {
         *score /= total;

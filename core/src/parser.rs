@@ -9,7 +9,7 @@ use crate::decode::{ArcMask, MAX_WORDS};
 use crate::hook::{Hook, Stage};
 use crate::layers::Fixed;
 use crate::scorer::{Job, NO_TAG};
-use crate::text::{Mode, Overflow, Span, is_settled};
+use crate::text::{Mode, Overflow, Span, settles};
 use crate::words::Forms;
 use crate::{Constraint, Model, ParseError, Token, Tree};
 
@@ -141,7 +141,9 @@ impl<'a> Parser<'a> {
     pub fn holds_a_sentence(&mut self, text: &str) -> Result<bool, ParseError> {
         let (mut end, mode) = (0, Mode { one_sentence: false, overflow: Overflow::Refuse });
         match self.tokenize(text, &mut end, mode) {
-            Ok(_) | Err(ParseError::TooLong { .. }) => Ok(text.get(end..).is_some_and(is_settled)),
+            Ok(_) | Err(ParseError::TooLong { .. }) => {
+                settles(text.get(end..).unwrap_or_default(), &mut self.analysis.hook)
+            }
             Err(error) => Err(error),
         }
     }

@@ -53,4 +53,4 @@ def best_tree(arcs: NDArray[np.float64]) -> list[int]:
             outer[rest[index]] = rest[head] if head < len(rest) else cycle[exits[index]]
         outer[cycle[entries[heads[-1]]]] = rest[heads[-1]]
         heads = outer
-    return heads[1:]
+    return list(heads[1:])

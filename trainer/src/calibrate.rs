@@ -52,6 +52,11 @@ pub fn calibrated(model: &Model, sentences: &[Sentence]) -> Result<Vec<u8>> {
         }
     }
 
+    if best.iter().any(|&at| at <= -16) {
+        eprintln!(
+            "warning: a temperature is 0.5 or less: has the model seen these trees, or made them?"
+        );
+    }
     let chosen = calibration(best);
     let [heads, relations] = [chosen.heads, chosen.relations].map(|q8| 256.0 / f32::from(q8));
     eprintln!(

@@ -13,6 +13,8 @@ pub const LINE_LIMIT: usize = 16 << 20;
 pub const WHOLE_LIMIT: usize = 64 << 20;
 /// What [`TextReader::mark_invalid_bytes`] puts in their place. JSON never holds it.
 pub const INVALID_BYTES: char = '\0';
+/// What such a reader gives for a line past the limit.
+pub const LONG_LINE: &str = "\0long";
 /// The bytes asked of the system at a time.
 const BLOCK: usize = 64 << 10;
 
@@ -97,7 +99,7 @@ impl TextReader {
         Ok(Self::new(path.display().to_string(), open(path)?))
     }
 
-    /// Reads on past bytes that are not text, so that only their line is lost.
+    /// Reads on past bytes that are not text and lines that are too long, so that only their line is lost.
     pub fn mark_invalid_bytes(&mut self) {
         self.marks_invalid = true;
     }
@@ -169,6 +171,16 @@ impl TextReader {
         Ok(true)
     }
 
+    fn skip_line(&mut self) -> Result<()> {
+        loop {
+            let end = memchr::memchr2(b'\n', b'\r', self.pending().as_bytes());
+            self.take(end.map_or(self.pending().len(), |end| end + 1));
+            if end.is_some() || !self.fill()? {
+                return Ok(());
+            }
+        }
+    }
+
     /// The next line's number, and the line without its end.
     pub fn next_line(&mut self) -> Result<Option<(usize, &str)>> {
         let mut searched = 0;
@@ -179,6 +191,9 @@ impl TextReader {
             let (number, pending) = (self.place.line, self.pending().as_bytes());
             let end = memchr::memchr2(b'\n', b'\r', &pending[searched..]).map(|at| searched + at);
             searched = end.unwrap_or(pending.len());
+            if searched > LINE_LIMIT && self.marks_invalid {
+                return self.skip_line().map(|()| Some((number, LONG_LINE)));
+            }
             ensure!(
                 searched <= LINE_LIMIT,
                 "{}:{number}: the line is past the limit of {} MiB: break it into lines",
@@ -223,6 +238,18 @@ pub fn shown(text: &str) -> String {
         _ => character,
     };
     text.chars().map(visible).collect()
+}
+
+/// Fails unless `path` is free, or holds the `kind` of file that starts with `opening`.
+pub fn check_replaces(path: &Path, opening: &[u8], kind: &str) -> Result<()> {
+    let (name, mut start) = (path.display(), Vec::new());
+    ensure!(!path.is_dir(), "{name} is a folder: name a file in it");
+    if path.is_file() {
+        let mut file = open(path)?.take(opening.len() as u64);
+        file.read_to_end(&mut start).with_context(|| format!("cannot read {name}"))?;
+    }
+    ensure!(opening.starts_with(&start), "{name} exists and is no {kind}: choose another name");
+    Ok(())
 }
 
 /// Replaces the file at `path` in one step: a crash or a full disk leaves the old one as it was.

@@ -52,27 +52,10 @@ pub fn load(name_or_path: impl AsRef<Path>) -> Result<ModelBytes> {
 
 /// Fails unless a model can go to `path` without replacing something else or hiding behind a name.
 pub fn check_output(path: &Path) -> Result<()> {
-    check_replaces(path, &MAGIC)
-}
-
-/// As [`check_output`], for a kind of file that starts with `opening`.
-pub fn check_replaces(path: &Path, opening: &[u8]) -> Result<()> {
     let name = path.display().to_string();
-    ensure!(!path.is_dir(), "{name} is a folder: name a file in it");
     let is_shipped = SHIPPED.iter().any(|(shipped, _)| *shipped == name);
     ensure!(!is_shipped, "{name} is a shipped model's name: write to {name}.sprig");
-    if path.is_file() {
-        let mut start = Vec::new();
-        files::open(path)?
-            .take(opening.len() as u64)
-            .read_to_end(&mut start)
-            .context(name.clone())?;
-        ensure!(
-            opening.starts_with(&start),
-            "{name} exists and is no model: choose another --output"
-        );
-    }
-    Ok(())
+    files::check_replaces(path, &MAGIC, "model")
 }
 
 impl ModelBytes {

@@ -22,4 +22,4 @@ pub use characters::{Class, class, lower};
 pub use dictionary::Dictionary;
 pub use fold::{Folded, folded};
 pub use span::{Span, token_range};
-pub use tokenizer::{Mode, Overflow, Tokenizer, is_settled};
+pub use tokenizer::{Mode, Overflow, Tokenizer, is_settled, settles};

@@ -163,8 +163,12 @@ impl Cut {
 /// Whether a sentence that is followed by `rest` is the same whatever follows `rest`, for callers
 /// that hold a window on a longer text. It does not speak for a sentence that was cut.
 pub fn is_settled(rest: &str) -> bool {
-    let mut scanner = Scanner::new(rest, 0, false);
-    let (mut atom, mut hook) = (Atom::default(), Hook::default());
-    (0..CONTEXT).all(|_| scanner.read(&mut atom, &mut hook).is_ok())
-        && scanner.rest().len() >= address::REACH
+    settles(rest, &mut Hook::default()) == Ok(true)
+}
+
+/// [`is_settled`], with a hook to poll.
+pub fn settles(rest: &str, hook: &mut Hook) -> Result<bool, ParseError> {
+    let (mut scanner, mut atom) = (Scanner::new(rest, 0, false), Atom::default());
+    (0..CONTEXT).try_for_each(|_| scanner.read(&mut atom, hook).map(drop))?;
+    Ok(scanner.rest().len() >= address::REACH)
 }

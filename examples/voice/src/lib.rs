@@ -64,7 +64,12 @@ pub fn understand<'t>(
     let is_asked = |verb: &Word| {
         governors(*verb).last().is_some_and(|top| has_relation(top, "root parataxis"))
     };
-    let requests = tree.words().filter(is_asked);
+    // "the door is open", "did you open it"
+    let is_told = |verb: &Word| {
+        let mut helpers = verb.children().filter(|word| has_relation(*word, "cop aux"));
+        helpers.any(|word| is_among(word, "is are was were 's did does has have had"))
+    };
+    let requests = tree.words().filter(|verb| is_asked(verb) && !is_told(verb));
     let mut commands =
         requests.filter_map(|verb| Some((verb, Action::of(verb)?, object_of(verb)?)));
     let (verb, action, object) = commands.next().ok_or(Declined::NoCommand)?;
@@ -132,9 +137,8 @@ pub struct Switch<Pin> {
 impl<Pin: OutputPin> Switch<Pin> {
     /// Sets the pin, and says so, if the command is for this device and one that a pin can obey.
     pub fn obey(&mut self, command: &Command) -> Result<bool, Pin::Error> {
-        let noun = command.object.rsplit(' ').next().unwrap_or_default();
         let is_meant =
-            self.names.contains(&noun) && command.place.is_none_or(|it| it == self.place);
+            self.names.contains(&command.object) && command.place.is_none_or(|it| it == self.place);
         match command.action {
             Action::On | Action::Open if is_meant => self.pin.set_high().map(|()| true),
             Action::Off | Action::Close if is_meant => self.pin.set_low().map(|()| true),

@@ -18,6 +18,7 @@ fn say(percent: &str, utterance: &str) -> String {
 fn a_command_drives_only_its_own_pin() {
     let lamp = "Command { action: Off, object: \"lamp\", place: Some(\"sofa\") }\npin 1 goes low\n";
     assert_eq!(say("0", "turn off the lamp next to the sofa"), lamp);
+    assert!(!say("0", "open the fridge door").contains("pin"));
     assert!(say("50", "open the garage door").ends_with("pin 2 goes high\n"));
     assert!(
         say("0", "turn on the light in the living room").ends_with("Some(\"living room\") }\n")
@@ -30,7 +31,11 @@ fn what_is_negated_unsure_or_no_command_is_declined() {
         assert_eq!(say("0", utterance), "all right, I won't\n");
     }
     assert!(say("99", "turn off the lamp next to the sofa").ends_with("say it again\n"));
-    assert_eq!(say("0", "call me before you open the door"), "that is no command\n");
+    for utterance in
+        ["call me before you open the door", "is the door open", "did you open the door"]
+    {
+        assert_eq!(say("0", utterance), "that is no command\n");
+    }
 }
 
 /// Prints the requests that it gets wrong.

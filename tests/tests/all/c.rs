@@ -35,14 +35,19 @@ fn expected() -> String {
     words.map(|word| format!("{} {} {}\n", word.form, word.relation, word.head.unwrap())).collect()
 }
 
-/// The last part of the name of each function that branches to one of Rust's panics.
+/// The last two parts of the name of each function that branches to one of Rust's panics.
 fn callers_of_panics(program: &str) -> BTreeSet<String> {
     let listing =
         run(Command::new("arm-none-eabi-objdump").args(["-dC", "--no-show-raw-insn", program]));
     let is_panic = |name: &str| name.contains("panic") || name.contains("_fail");
     let functions = listing.split("\n\n").filter_map(|function| function.split_once(">:\n"));
     let callers = functions.filter(|(name, code)| !is_panic(name) && code.lines().any(is_panic));
-    callers.map(|(name, _)| name.rsplit([':', '<']).next().unwrap().to_owned()).collect()
+    let short = |name: &str| {
+        let mut parts = name.rsplit("::").map(|part| part.split(['<', '>']).next().unwrap());
+        let function = parts.next().unwrap();
+        format!("{}::{function}", parts.next().unwrap_or_default())
+    };
+    callers.map(|(name, _)| short(name)).collect()
 }
 
 #[test]
@@ -119,6 +124,7 @@ fn on_a_cortex_m4_it_is_small_under_both_float_abis() {
         assert!(code <= 48 << 10 && (500..=2048).contains(&stack));
 
         let manual = fs::read_to_string(root().join("docs/linking.md")).unwrap();
+        let (_, manual) = manual.split_once("## Panics").unwrap();
         let callers = callers_of_panics(&scratch.path("build/trees"));
         let unlisted =
             Vec::from_iter(callers.iter().filter(|name| !manual.contains(&format!("`{name}`"))));

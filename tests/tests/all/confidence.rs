@@ -23,6 +23,10 @@ fn conllu_gets_one_conf_for_each_word_and_a_comment_for_the_tree() {
     );
     assert!(output.contains("|SpaceAfter=No\n") && output.contains("\tSpacesAfter=\\s\\s\n"));
     assert_eq!(succeeds(&["parse", "--confidence", "--input=conllu"], output.clone()), output);
+    assert_eq!(
+        succeeds(&["parse", "--input=conllu"], output),
+        succeeds(&["parse"], "She didn't  open it.")
+    );
 }
 
 #[test]
@@ -58,6 +62,18 @@ fn every_scorer_with_probabilities_gives_them_for_the_same_trees() {
     }
     let mira = small_model(&scratch, "mira", &SMALL_SPARSE);
     assert!(fails(&["parse", "--confidence", "--model", &mira, &gold], "").contains("MIRA has no"));
+}
+
+#[test]
+fn fine_tuning_on_little_data_keeps_the_parents_calibration() {
+    let scratch = Scratch::new();
+    let (trees, child) = (scratch.file("own.conllu", first_sentences(30)), scratch.path("child"));
+    succeeds(&["train", "--init=en", "--train", &trees, "--output", &child, "--epochs=1"], "");
+    let child = fs::read(child).unwrap();
+    let [child, parent] = [&child, sprig_models::EN].map(|file| {
+        sprig_core::Model::open(file).unwrap().container().section("calibration").unwrap().1
+    });
+    assert_eq!(child, parent);
 }
 
 #[test]

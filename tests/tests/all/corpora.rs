@@ -59,9 +59,10 @@ fn conllu_carries_the_other_fields_as_comments() {
 #[test]
 fn a_bad_record_stops_the_run_or_is_named_and_counted() {
     let good = b"{\"text\": \"Go.\"}\n";
-    let cases: [(&[u8], &str); 7] = [
+    let cases: [(&[u8], &str); 8] = [
         (b"{\"text\": \"cut", "one JSON object a line"),
         (b"[{\"text\": \"a\"}]", "one JSON object a line"),
+        (&vec![b'['; 17 << 20], "past the limit of 16 MiB"),
         (b"{\"body\": \"a\"}", "no field \"text\""),
         (b"{\"text\": null}", "holds no text"),
         (b"{\"text\": \"\\ud83d\"}", "holds no text"),

@@ -62,6 +62,20 @@ fn fine_tuning_takes_in_new_words_and_relations() {
 }
 
 #[test]
+fn the_smallest_model_is_fine_tuned_within_its_own_budget() {
+    let scratch = Scratch::new();
+    let (trees, child) = (
+        scratch.file("own.dp", "Zap\tVERB\t0\troot\nit\tPRON\t1\tdevice\n\n".repeat(10)),
+        scratch.path("child"),
+    );
+    succeeds(
+        &["train", "--init=en-nano", "--train", &trees, "-o", &child, "--epochs=1", "--flash=160K"],
+        "",
+    );
+    succeeds(&["export", &child, "--quantize", "-o", &child, "--flash=160K"], "");
+}
+
+#[test]
 fn blank_tags_and_relations_are_not_learned() {
     let scratch = Scratch::new();
     let treebank = scratch.file("own.dp", "Dogs\t_\t2\t_\nbark\t_\t0\t_\n\n".repeat(10));

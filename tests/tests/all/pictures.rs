@@ -72,4 +72,5 @@ fn the_learning_curve_has_a_point_for_each_epoch() {
     assert!(
         fails(&[&train[..], &[&scratch.path("absent/curve.svg")]].concat(), "").contains("folder")
     );
+    assert!(fails(&[&train[..], &[&treebank]].concat(), "").contains("is no picture"));
 }

@@ -1,6 +1,6 @@
 //! `trainer device`
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -49,7 +49,8 @@ fn board_parser() -> impl TypedValueParser<Value = &'static Board> {
         .try_map(|name| BOARDS.iter().find(|board| board.name == name).ok_or("no such board"))
 }
 
-pub fn run(arguments: Arguments) -> Result<()> {
+pub fn run(mut arguments: Arguments) -> Result<()> {
+    arguments.options.at_terminal = Some(io::stdout().is_terminal());
     let timeout = Duration::from_secs(arguments.timeout.into());
     let default = arguments.emulate.map(|board| board.model.into());
     let confidence = arguments.options.confidence;

@@ -37,6 +37,7 @@ struct Scored {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
+    arguments.plot.iter().try_for_each(|plot| files::check_replaces(plot, b"<svg", "picture"))?;
     let gold = treebank::read(&arguments.gold)?;
     let punctuation: Vec<&str> = arguments.punctuation.split_whitespace().collect();
     let mut systems = Vec::new();

@@ -43,7 +43,9 @@ enum Format {
 pub fn run(arguments: Arguments) -> Result<()> {
     match arguments.format {
         Format::Model => models::check_output(&arguments.output)?,
-        Format::C => models::check_replaces(&arguments.output, pack::C_OPENING.as_bytes())?,
+        Format::C => {
+            files::check_replaces(&arguments.output, pack::C_OPENING.as_bytes(), "model in C")?
+        }
     }
     let source = models::load(&arguments.model)?;
     let model = source.open()?;

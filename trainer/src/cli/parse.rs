@@ -44,8 +44,7 @@ impl Threads {
 pub fn run(mut arguments: Arguments) -> Result<()> {
     let bytes = models::load(&arguments.model)?;
     let model = bytes.open()?;
-    // Trees on a terminal are progress enough.
-    arguments.options.progress = !io::stdout().is_terminal();
+    arguments.options.at_terminal = Some(io::stdout().is_terminal());
     let confidence = arguments.options.confidence;
     let host = || Host::new(&model, arguments.max_words)?.with_confidence(confidence);
     let hosts = (0..arguments.threads.count()).map(|_| host()).collect::<Result<_>>()?;

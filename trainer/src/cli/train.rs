@@ -144,6 +144,7 @@ impl Arguments {
     fn check_output(&self) -> Result<()> {
         models::check_output(&self.output)?;
         ensure!(self.plot.as_ref() != Some(&self.output), "--plot and --output name one file");
+        self.plot.iter().try_for_each(|plot| files::check_replaces(plot, b"<svg", "picture"))?;
         for path in self.plot.iter().chain([&self.output]) {
             tempfile::tempfile_in(std::path::absolute(path)?.with_file_name(""))
                 .with_context(|| format!("cannot write {}: check its folder", path.display()))?;
@@ -160,6 +161,13 @@ impl Arguments {
         eprintln!("training on {sentences} sentences of {words} words, with {dev} dev sentences");
         if !corpus.silver.is_empty() {
             eprintln!("mixing in {} model-labelled sentences", corpus.silver.len());
+        }
+        if let Scorer::Compact(compact) = &settings.scorer {
+            let each = (sentences as f32 * compact.silver_ratio) as usize;
+            let seen = each.saturating_mul(settings.common.epochs.saturating_sub(1).max(1));
+            if seen < corpus.silver.len() {
+                eprintln!("warning: training reaches only {seen} of them: raise silver_ratio");
+            }
         }
         corpus.notes.iter().for_each(|note| eprintln!("{note}"));
 

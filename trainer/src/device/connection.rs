@@ -48,6 +48,8 @@ pub struct Connection {
     unread: VecDeque<u8>,
     receiver: Receiver<Vec<u8>>,
     number: u16,
+    /// The checksum of the model that the board had when it was greeted.
+    model: Option<u32>,
     timeout: Duration,
 }
 
@@ -55,7 +57,7 @@ impl Connection {
     /// `timeout` is the longest wait for the next reply.
     pub fn new(line: Box<dyn Line>, timeout: Duration) -> Self {
         let receiver = Receiver::new(vec![0; REPLY_BYTES]);
-        Self { line, unread: VecDeque::new(), receiver, number: UNASKED, timeout }
+        Self { line, unread: VecDeque::new(), receiver, model: None, number: UNASKED, timeout }
     }
 
     /// Asks for the board's status until it answers: it may be booting, or busy for an earlier host.
@@ -77,7 +79,10 @@ impl Connection {
                 match message.reply()?.request {
                     // The banner: whatever was sent before it is lost.
                     UNASKED => break,
-                    number if number == request.number => return Ok(message),
+                    number if number == request.number => {
+                        self.model = message.status()?.model.ok().map(|model| model.checksum);
+                        return Ok(message);
+                    }
                     _ => {}
                 }
             }
@@ -89,14 +94,17 @@ impl Connection {
         )
     }
 
-    /// Gives all replies to a command, and sends it again if either side gets a damaged frame.
+    /// Gives all replies to a command, and sends it again if either side gets a damaged frame, or
+    /// the board is reset.
     pub fn ask(&mut self, command: Command) -> Result<Vec<Message>> {
         for _ in 0..ATTEMPTS {
             if let Some(replies) = self.attempt(command)? {
                 return Ok(replies);
             }
         }
-        bail!("the line damaged {ATTEMPTS} attempts in a row: check the wiring and --baud")
+        bail!(
+            "noise or a reset damaged {ATTEMPTS} attempts in a row: check the wiring, the power and --baud"
+        )
     }
 
     fn attempt(&mut self, command: Command) -> Result<Option<Vec<Message>>> {
@@ -114,7 +122,11 @@ impl Connection {
             };
             let reply = message.reply()?;
             match (reply.request, reply.event) {
-                (UNASKED, Event::Status(_)) => bail!("the board was reset during a request"),
+                (UNASKED, Event::Status(banner)) => {
+                    let model = banner.model.ok().map(|model| model.checksum);
+                    ensure!(model == self.model, "the board was reset, and now has another model");
+                    return Ok(None);
+                }
                 (UNASKED, Event::Failed(Failure::Malformed)) => bail!(Failure::Malformed),
                 (UNASKED, _) => _ = damage.get_or_insert_with(Instant::now),
                 (number, event) if number == request.number => {

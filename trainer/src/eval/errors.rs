@@ -41,7 +41,7 @@ impl<'a> Tally<'a> {
     pub fn count(&mut self, gold: &Word<'a>, system: &Word<'a>, head_is_right: bool) {
         let [expected, found] =
             [gold, system].map(|word| word.relation.split(':').next().unwrap_or_default());
-        let is_right = head_is_right && expected == found;
+        let is_right = head_is_right && (expected == found || expected == "_");
         if !is_right {
             *self.mistakes.entry((expected, found, head_is_right)).or_default() += 1;
         }

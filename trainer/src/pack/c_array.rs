@@ -12,6 +12,8 @@ pub fn c_array(name: &str, bytes: &[u8]) -> Result<String> {
         name.starts_with(|letter: char| letter.is_ascii_alphabetic()),
         "the array takes the file's name, and {name:?} is no name in C: start it with a letter"
     );
+    const KEYWORDS: &str = "auto char const default double float int long short signed static";
+    ensure!(!KEYWORDS.split(' ').any(|it| it == name), "{name} is a keyword of C: rename the file");
     let mut source = format!(
         "{C_OPENING}, for sprig_model_open. Compile it as C11. */\n\
          #include <stddef.h>\n\n\

@@ -42,7 +42,7 @@ pub struct Options {
     /// How to write the trees
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
-    /// Keep a treebank's given tags, heads and relations, and fill in the rest
+    /// Keep a treebank's sentences that have every head, and parse the others around what is given
     #[arg(long)]
     pub keep: bool,
     /// Give the probability that each word's head and relation, and each tree, is right
@@ -54,9 +54,9 @@ pub struct Options {
     /// Name and count the bad records of JSON Lines, and go on
     #[arg(long)]
     pub skip_bad: bool,
-    /// Whether to draw a progress bar, where standard error is a terminal.
+    /// Whether standard output is a terminal, if the trees go there.
     #[arg(skip)]
-    pub progress: bool,
+    pub at_terminal: Option<bool>,
 }
 
 /// Parses the files on a thread for each engine. Messages go to standard error.

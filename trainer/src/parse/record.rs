@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::value::RawValue;
 
 use super::input::{Passage, paragraphs};
-use crate::files::{INVALID_BYTES, excerpt};
+use crate::files::{INVALID_BYTES, LINE_LIMIT, LONG_LINE, excerpt};
 
 /// The field that holds a document's text unless another is named.
 pub const TEXT_FIELD: &str = "text";
@@ -27,12 +27,20 @@ pub struct Fields<'a> {
 impl Record {
     /// Fails with what is wrong with the record.
     pub fn read(&self, text_field: &str) -> Result<Fields<'_>, String> {
+        if self.source == LONG_LINE {
+            return Err(format!(
+                "the record is past the limit of {} MiB: split it",
+                LINE_LIMIT >> 20
+            ));
+        }
         if self.source.contains(INVALID_BYTES) {
             return Err("the record is not valid text: save the file as UTF-8".into());
         }
         let source = self.source.as_str();
-        let mut others: BTreeMap<String, &RawValue> = serde_json::from_str(source)
-            .map_err(|error| format!("{}: write one JSON object a line", cause(&error)))?;
+        let mut others: BTreeMap<String, &RawValue> =
+            serde_json::from_str(source).map_err(|error| {
+                format!("{}: write one JSON object a line, with no NaN", cause(&error))
+            })?;
         let name = excerpt(text_field);
         let text = others.remove(text_field);
         let text =

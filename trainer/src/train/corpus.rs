@@ -43,6 +43,8 @@ pub struct Corpus {
     /// The training sentences as they were read, the skipped ones too.
     pub sentences: Vec<Sentence>,
     pub dev: Vec<Sentence>,
+    /// False if it was held out of model-labelled trees.
+    dev_is_gold: bool,
     pub column: TagColumn,
     pub tags: Vec<String>,
     pub relations: Vec<String>,
@@ -72,6 +74,7 @@ impl Corpus {
 
     pub fn gather(sources: Sources, settings: &Settings) -> Result<Self> {
         let Sources { gold: mut sentences, mut silver, dev, parent } = sources;
+        let dev_is_gold = dev.is_some() || !sentences.is_empty();
         if sentences.is_empty() {
             std::mem::swap(&mut sentences, &mut silver);
         }
@@ -82,7 +85,7 @@ impl Corpus {
                 let count = sentences.len();
                 ensure!(
                     count >= 10,
-                    "{count} sentences are too few to hold out a tenth: give --dev"
+                    "{count} sentences are too few to hold out a tenth: give 10 or more, or --dev"
                 );
                 notes.push("holding out every tenth sentence as dev".to_owned());
                 let mut numbers = 1..;
@@ -118,12 +121,16 @@ impl Corpus {
         let relations = rooted.iter().flatten().map(|&(_, relation)| relation);
         let blanks = [
             ("tag", tags.clone().filter(|name| *name == "_").count()),
-            ("head", rooted.iter().flatten().filter(|arc| arc.0 == UNKNOWN).count()),
             ("relation", relations.clone().filter(|name| *name == "_").count()),
         ];
         for (what, count) in blanks.into_iter().filter(|&(_, count)| count > 0) {
             let fate = if is_known(&"_") { "`_` is learned as one" } else { "they teach none" };
             notes.push(format!("{count} words have no {what}: {fate}"));
+        }
+        let open = rooted.iter().flatten().filter(|arc| arc.0 == UNKNOWN).count();
+        if open > 0 {
+            notes
+                .push(format!("{open} words have no head: every tree that fits the others counts"));
         }
         let tags = inventory(
             "tags",
@@ -157,7 +164,18 @@ impl Corpus {
             ));
         }
         notes.extend(crossing_notes(&examples, settings.common.decoder));
-        Ok(Self { examples, silver, parent, sentences, dev, column, tags, relations, notes })
+        Ok(Self {
+            examples,
+            silver,
+            parent,
+            sentences,
+            dev,
+            dev_is_gold,
+            column,
+            tags,
+            relations,
+            notes,
+        })
     }
 
     /// A sentence as a speech recogniser writes it: in lower case, and without the punctuation
@@ -184,6 +202,14 @@ impl Corpus {
         }
     }
 
+    /// Whether dev shows how often a model is right. Of a partial tree, only the hard words may be known.
+    pub fn dev_can_calibrate(&self) -> bool {
+        const LEAST_WORDS: usize = 3000;
+        self.dev_is_gold
+            && self.dev.iter().all(|sentence| sentence.heads().is_some())
+            && self.dev.iter().map(Sentence::word_count).sum::<usize>() >= LEAST_WORDS
+    }
+
     /// The number of words in the examples.
     pub fn words(&self) -> usize {
         self.examples.iter().map(|example| example.forms.len()).sum()
@@ -196,14 +222,9 @@ impl Corpus {
         for example in self.examples.iter().chain(&self.silver) {
             for (&head, &relation) in example.heads.iter().zip(&example.relations) {
                 if let Some(uses) = uses.get_mut(usize::from(relation)) {
-                    // A word whose head is unknown may be the root.
-                    *uses |= if head == UNKNOWN {
-                        0
-                    } else if head == 0 {
-                        Labels::UNDER_ROOT
-                    } else {
-                        Labels::UNDER_WORD
-                    };
+                    let is_root = head == 0
+                        || (head == UNKNOWN && self.relations[usize::from(relation)] == "root");
+                    *uses |= if is_root { Labels::UNDER_ROOT } else { Labels::UNDER_WORD };
                 }
             }
         }

@@ -29,10 +29,12 @@ pub fn train(run: &mut Run) -> Result<Vec<u8>> {
         Scorer::Sparse(settings) => sparse::train(run, settings)?,
         Scorer::Window(settings) => window::train(run, settings)?,
     };
+    let (corpus, mut sections) = (run.corpus, sections);
+    sections.extend(corpus.parent.as_ref().and_then(|parent| parent.calibration.clone()));
     let model = run.assemble(&sections)?;
-    match run.settings.scorer {
-        // It parses dev a dozen times, which takes a window ensemble minutes.
-        Scorer::Compact(_) => calibrated(&Model::open(&model)?, &run.corpus.dev),
-        _ => Ok(model),
+    // It parses dev a dozen times, which takes a window ensemble minutes.
+    if matches!(run.settings.scorer, Scorer::Compact(_)) && corpus.dev_can_calibrate() {
+        return calibrated(&Model::open(&model)?, &corpus.dev);
     }
+    Ok(model)
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use assert_cmd::Command;
 use elf::{ElfBytes, endian::LittleEndian};
-use sprig_trainer::device::{Build, STM32F405, compile};
+use sprig_trainer::device::{Build, FE310, MICROBIT, STM32F405, compile};
 
 use crate::support::Scratch;
 
@@ -80,6 +80,19 @@ fn neither_build_has_an_allocator_or_a_float() {
     for build in [Build::DEFAULT, Build::LARGE] {
         let elf = compile(&STM32F405, build, None).unwrap();
         assert_eq!(examine(&elf), Findings::default(), "{build:?}");
+    }
+}
+
+#[test]
+fn nor_have_the_boards_without_a_float_unit() {
+    for board in [&MICROBIT, &FE310] {
+        let elf = compile(board, Build::DEFAULT, None).unwrap();
+        let file = ElfBytes::<LittleEndian>::minimal_parse(&elf).unwrap();
+        let (symbols, names) = file.symbol_table().unwrap().unwrap();
+        let names =
+            Vec::from_iter(symbols.iter().map(|it| names.get(it.st_name as usize).unwrap()));
+        let found = names.iter().find(|name| name.contains("alloc") || is_float_routine(name));
+        assert!(names.contains(&"_model_start") && found.is_none(), "{}: {found:?}", board.name);
     }
 }
 

@@ -26,6 +26,10 @@ pub struct Wires {
     /// The busy pin's levels, in order.
     pub levels: Vec<bool>,
     pub waited: Duration,
+    /// With this set, `to_board` is a wire that brings a byte every so long to a UART that holds one.
+    pub byte_time: Option<Duration>,
+    /// When the first byte of `to_board` arrives, or arrived, on the clock of `waited`.
+    pub due: Duration,
     /// The transmitter is busy at every other try.
     transmitting: bool,
 }
@@ -39,7 +43,15 @@ impl serial::ErrorType for Peripheral {
 
 impl serial::Read for Peripheral {
     fn read(&mut self) -> nb::Result<u8, Infallible> {
-        self.0.borrow_mut().to_board.pop_front().ok_or(nb::Error::WouldBlock)
+        let (wires, mut byte) = (&mut *self.0.borrow_mut(), None);
+        let Some(byte_time) = wires.byte_time else {
+            return wires.to_board.pop_front().ok_or(nb::Error::WouldBlock);
+        };
+        // Of the bytes that have arrived since the last look, only one is left.
+        while wires.due <= wires.waited && !wires.to_board.is_empty() {
+            (byte, wires.due) = (wires.to_board.pop_front(), wires.due + byte_time);
+        }
+        byte.ok_or(nb::Error::WouldBlock)
     }
 }
 
@@ -47,6 +59,7 @@ impl serial::Write for Peripheral {
     fn write(&mut self, byte: u8) -> nb::Result<(), Infallible> {
         let wires = &mut *self.0.borrow_mut();
         wires.transmitting ^= true;
+        wires.waited += wires.byte_time.unwrap_or_default() / 2;
         wires.transmitting.then(|| wires.to_host.push(byte)).ok_or(nb::Error::WouldBlock)
     }
 

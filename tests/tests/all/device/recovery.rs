@@ -59,10 +59,30 @@ fn a_line_that_always_damages_is_given_up() {
 }
 
 #[test]
-fn silence_and_a_reset_are_errors() {
+fn silence_is_an_error() {
     assert!(ask(connect(SHORT, |_, _| Vec::new())).unwrap_err().contains("silent for 100ms"));
-    let error = ask(connect(LONG, |_, _| MockBoard::new(&[]).exchange(&[])));
-    assert!(error.unwrap_err().contains("was reset"));
+}
+
+#[test]
+fn a_request_outlives_a_reset_unless_the_model_has_changed() {
+    let expected = ask(connect(LONG, |board, request| board.exchange(&request)));
+    for (model, expected) in
+        [(sprig_models::EN, expected), (sprig_models::EN_NANO, Err(true.to_string()))]
+    {
+        let mut requests = 0;
+        let mut connection = connect(LONG, move |board, request| {
+            requests += 1;
+            if requests == 2 {
+                *board = MockBoard::new(model);
+            }
+            board.exchange(if requests == 2 { &[] } else { &request })
+        });
+        connection.greet().unwrap();
+        assert_eq!(
+            ask(connection).map_err(|it| it.contains("another model").to_string()),
+            expected
+        );
+    }
 }
 
 #[test]

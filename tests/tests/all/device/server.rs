@@ -135,6 +135,21 @@ fn a_frame_that_stops_is_reported_after_half_a_second() {
     assert_eq!(board.wires.borrow().waited, Duration::from_millis(500));
 }
 
+/// Only waiting and sending take time here, so this says nothing of a chip that is too slow.
+#[test]
+fn a_uart_that_holds_one_byte_loses_none_while_the_board_waits_or_sends() {
+    let (mut board, _) = boot(EN);
+    // The second arrives during the answer to the first.
+    let wire = [request(Command::Hello), parse(None, Input::Sentence(KEYS))].concat();
+    let expected = events(&mut board, &wire).len();
+    for (microseconds, keeps_up) in [(87, true), (3, false)] {
+        let mut wires = board.wires.borrow_mut();
+        (wires.byte_time, wires.due) = (Some(Duration::from_micros(microseconds)), wires.waited);
+        drop(wires);
+        assert_eq!(events(&mut board, &wire).len() == expected, keeps_up);
+    }
+}
+
 #[test]
 fn a_good_request_is_answered_after_each_of_a_thousand_damaged_ones() {
     let (mut board, _) = boot(EN);

@@ -103,7 +103,7 @@ pub fn annotated(page: &mut Page, annotated: &Annotated) {
     let sentence = annotated.sentence;
     let copied = annotated.parsed.is_none() && sentence.layout() == Layout::Conll;
     let confidence = annotated.parsed.and_then(|parsed| parsed.confidence);
-    let is_replaced = |source: &str| confidence.is_some() && source.starts_with(CONFIDENCE);
+    let is_replaced = |source: &str| annotated.parsed.is_some() && source.starts_with(CONFIDENCE);
     let mut in_comments = true;
     for (source, line) in sentence.lines().filter(|(source, _)| !is_replaced(source)) {
         let is_comment = matches!(line, Line::Comment(_));
@@ -139,9 +139,13 @@ fn put_word<'p>(page: &'p mut Page, word: &Word, confidence: Option<f32>) -> &'p
     let Word { form, lemma, upos, xpos, features, relation, enhanced, misc, .. } = *word;
     let columns = [form, lemma, upos, xpos, features, head, relation, enhanced];
     columns.iter().fold(page.put_number(word.id), |page, column| page.put("\t").put(column));
-    let Some(confidence) = confidence else { return page.put("\t").put(misc) };
-    let kept = misc.split('|').filter(|item| *item != "_" && !item.starts_with("Conf="));
-    kept.fold(page.put("\tConf=").put_probability(confidence, 2), |page, item| {
-        page.put("|").put(item)
-    })
+    // An earlier confidence was that of another parse.
+    let mut before = "\t";
+    if let Some(confidence) = confidence {
+        page.put(std::mem::replace(&mut before, "|")).put("Conf=").put_probability(confidence, 2);
+    }
+    for item in misc.split('|').filter(|item| *item != "_" && !item.starts_with("Conf=")) {
+        page.put(std::mem::replace(&mut before, "|")).put(item);
+    }
+    page.put(if before == "\t" { "\t_" } else { "" })
 }

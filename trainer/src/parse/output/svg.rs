@@ -47,7 +47,7 @@ fn levels(words: &[Word]) -> Vec<usize> {
 
 pub fn draw(words: &[Word]) -> Picture {
     let label = |word: &Word| match word.confidence {
-        Some(confidence) if confidence < 0.9 => format!("{} {confidence:.2}", word.relation),
+        Some(confidence) if confidence < 0.895 => format!("{} {confidence:.2}", word.relation),
         _ => word.relation.to_owned(),
     };
     // The room that a label needs beside the ends of its arc.
@@ -77,7 +77,7 @@ pub fn draw(words: &[Word]) -> Picture {
             None => (format!("M{x} {top}V{tip}"), x),
             Some(head) => {
                 // Arcs leave a head beside the one that arrives, the higher ones nearer to it.
-                let (side, aside) = (if head < x { 1 } else { -1 }, 16 - 3 * level.min(4) as isize);
+                let (side, aside) = (if head < x { 1 } else { -1 }, 17 - 2 * level.min(5) as isize);
                 let (start, bend) = (head as isize + side * aside, side * 6);
                 let (below, turn) = (top + 6, x as isize - bend);
                 let path =

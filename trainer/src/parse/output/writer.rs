@@ -18,6 +18,7 @@ pub struct Writer<W> {
     /// Present for SVG, which is written at the end.
     pictures: Option<Vec<svg::Picture>>,
     progress: ProgressBar,
+    at_terminal: bool,
     sentences: usize,
     refused: usize,
     skipped: usize,
@@ -28,7 +29,8 @@ impl<W: Write> Writer<W> {
     /// `total` is the bytes of input, if that is known.
     pub fn new(output: W, options: &Options, total: Option<u64>) -> Result<Self> {
         let (progress, template) = match total {
-            _ if !options.progress => (ProgressBar::hidden(), ""),
+            // Trees on a terminal are progress enough.
+            _ if options.at_terminal != Some(false) => (ProgressBar::hidden(), ""),
             Some(total) => (ProgressBar::new(total), "{wide_bar} {percent}% {bytes_per_sec} {eta}"),
             None => (ProgressBar::no_length(), "{bytes} {bytes_per_sec}"),
         };
@@ -38,6 +40,7 @@ impl<W: Write> Writer<W> {
             buffer: Vec::new(),
             pictures: (options.format == Format::Svg).then(Vec::new),
             progress: progress.with_finish(ProgressFinish::AndClear),
+            at_terminal: options.at_terminal == Some(true),
             sentences: 0,
             refused: 0,
             skipped: 0,
@@ -77,6 +80,12 @@ impl<W: Write> Writer<W> {
     }
 
     fn flush(&mut self) -> Result<()> {
+        if self.at_terminal {
+            // CoNLL-U has no way to escape what a terminal would obey.
+            let is_obeyed = |it: char| it.is_control() && !matches!(it, '\t' | '\n');
+            self.buffer =
+                String::from_utf8_lossy(&self.buffer).replace(is_obeyed, "\u{fffd}").into();
+        }
         match self.output.write_all(&self.buffer).and_then(|()| self.output.flush()) {
             Ok(()) => Ok(()),
             // Left bare, so that the command line knows it for a reader that has seen enough.

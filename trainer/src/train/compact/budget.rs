@@ -62,11 +62,17 @@ pub fn fit(run: &Run, settings: &Settings) -> Result<Settings> {
         let least_words =
             run.corpus.parent.as_ref().map_or(least_words, |parent| parent.words.keys().len());
         let least_affixes = least("affixes", candidate.affixes, LEAST_VECTORS / 2);
+        // A parent's vectors have been measured with the network.
+        let measured =
+            if inherited { candidate.vector_bytes(least_words, least_affixes) } else { 0 };
         let with = |words, affixes| Footprint {
-            flash: bare.flash + SLACK_BYTES + candidate.vector_bytes(words, affixes),
+            flash: bare.flash + SLACK_BYTES + candidate.vector_bytes(words, affixes) - measured,
             ..bare
         };
         match budget.check(with(least_words, least_affixes)) {
+            Err(excess) if index == 0 && inherited && candidate.embedding_bits == 8 => {
+                bail!("the parent needs {excess}: try --set embedding_bits=4, or a smaller parent")
+            }
             Err(excess) if index == 0 => bail!("no model fits: the least would need {excess}"),
             Ok(()) if index == 0 || roomy => {}
             _ => break,
@@ -103,11 +109,11 @@ pub fn fit(run: &Run, settings: &Settings) -> Result<Settings> {
     Ok(chosen)
 }
 
-/// What a network of these sizes needs in int8 without a vocabulary, found by exporting one.
+/// What a network of these sizes needs in int8 with no vocabulary but a parent's, found by exporting one.
 fn measure(run: &Run, settings: &Settings) -> Result<Footprint> {
     let (corpus, common) = (run.corpus, &run.settings.common);
     let bare = Settings { words: 0, affixes: 1, ..settings.clone() };
-    let vocabulary = Vocabulary::new(&corpus.examples[..1], &[], None, &bare);
+    let vocabulary = Vocabulary::new(&corpus.examples[..1], &[], corpus.parent.as_ref(), &bare);
     let outputs = [corpus.tags.len(), corpus.relations.len()];
     let (network, layout) =
         Network::new(&bare, &vocabulary, outputs, common.decoder, &mut run.random("budget"));

@@ -3,17 +3,17 @@
 use std::iter::zip;
 
 use anyhow::{Result, ensure};
-use sprig_core::Model;
 use sprig_core::layers::{Kind, Layer};
 use sprig_core::model::{Encoding, Labels, TOKENIZER_SECTION};
 use sprig_core::scorer::compact::features::{FIRST_WORD_ROW, UNKNOWN_ROW};
 use sprig_core::scorer::compact::{self, SECTION};
+use sprig_core::{Calibration, Model};
 
 use super::export::EMBEDDING_GAIN;
 use super::network::{Network, Stored};
 use super::vocabulary::Vocabulary;
 use crate::nn::Tensor;
-use crate::pack::{self, LexiconBuilder};
+use crate::pack::{self, LexiconBuilder, Section};
 use crate::train::settings::UNSTATED;
 use crate::treebank::TagColumn;
 
@@ -33,6 +33,7 @@ pub struct Parent {
     /// Where each relation may hang, as in [`Labels::uses`].
     pub uses: Vec<u8>,
     pub tokenizer: Vec<u8>,
+    pub calibration: Option<Section>,
     pub words: LexiconBuilder,
     pub affixes: LexiconBuilder,
     word_vectors: Vec<f32>,
@@ -90,6 +91,10 @@ impl Parent {
             relations: model.relations().map(str::to_owned).collect(),
             uses: labels.uses.to_vec(),
             tokenizer: container.require(TOKENIZER_SECTION, Encoding::Plain)?.to_vec(),
+            calibration: pack::disassemble(model)
+                .1
+                .into_iter()
+                .find(|it| it.kind == Calibration::SECTION),
             words: LexiconBuilder::read(&words)?,
             affixes: LexiconBuilder::read(&affixes)?,
             word_vectors: vectors(&word_vectors),

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::support::{Scratch, root, succeeds, treebank};
+use crate::support::{Scratch, matrix_weights, root, run, succeeds, treebank};
 
 /// Parses `input`, and gives the F1 of each of `eval`'s measures against `gold`.
 fn scores(model: &str, input: &str, gold: &str) -> impl Fn(&str) -> f64 + use<> {
@@ -32,6 +32,41 @@ fn en_from_raw_text() {
     let score = scores("en", &scratch.file("dev.txt", text), &dev);
     for (measure, floor) in [("las", 80.5), ("words", 98.7), ("sentences", 84.0)] {
         assert!(score(measure) >= floor, "{measure} is {}", score(measure));
+    }
+}
+
+#[test]
+fn each_model_keeps_its_size_and_its_las_from_tokens_text_and_speech() {
+    // The most KiB of file and matrix weights, and the least LAS.
+    let models = [
+        ("en-nano", 160, 75_000, [85.5, 82.5, 82.0]),
+        ("en", 704, 160_000, [88.0, 85.0, 84.5]),
+        ("en-large", 4096, 1_000_000, [89.5, 86.5, 86.5]),
+    ];
+    for (model, kibibytes, weights, _) in models {
+        let file = root().join(format!("models/{model}.sprig")).metadata().unwrap();
+        assert!(
+            file.len() <= kibibytes << 10 && matrix_weights(model) <= weights.into(),
+            "{model}"
+        );
+    }
+    let workspace = |file, words| sprig_core::Model::open(file).unwrap().workspace_size(words);
+    assert!(
+        workspace(sprig_models::EN_NANO, 32) <= 12 << 10
+            && workspace(sprig_models::EN, 64) <= 48 << 10
+    );
+
+    let Some(dev) = treebank("en_ewt", "dev") else { return };
+    let scratch = Scratch::new();
+    let [text, spoken] = [("tools/plain-text", "dev.txt"), ("tools/spoken-form", "spoken.conllu")]
+        .map(|(tool, file)| scratch.file(file, run(Command::new(root().join(tool)).arg(&dev))));
+    for (model, _, _, floors) in models {
+        for ((input, gold), floor) in
+            [(&dev, &dev), (&text, &dev), (&spoken, &spoken)].into_iter().zip(floors)
+        {
+            let las = scores(model, input, gold)("las");
+            assert!(las >= floor, "{model} has LAS {las} on {input}");
+        }
     }
 }
 

@@ -148,7 +148,7 @@ mod tests {
         };
         let worst = (-30_000..=0).chain([i32::MIN]).map(error).fold(0.0, f32::max);
         println!("micromath's greatest error: {worst}");
-        assert!(worst < 0.002, "{worst}");
+        assert!(worst < 1e-7, "{worst}");
         for percent in 0..=100 {
             let probability = Confidence::from_percent(percent).probability();
             assert!((probability - f32::from(percent) / 100.0).abs() < 0.005, "{percent}");

@@ -55,9 +55,9 @@ int main(int count, char **arguments) {
     assert(tree.confidence <= words[3].confidence);
     parser.hook = NULL;
 
-    SprigToken tokens[65] = {{text("Dogs"), {0}}, {text("bark"), text("INTJ")}};
+    SprigToken tokens[65] = {{text("They"), {0}}, {text("bark"), text("INTJ")}};
     assert(sprig_parse_tokens(&parser, tokens, 2, &tree) == SPRIG_OK);
-    assert(sprig_text_is(words[0].tag, "NOUN") && sprig_text_is(words[1].tag, "INTJ"));
+    assert(sprig_text_is(words[0].tag, "PRON") && sprig_text_is(words[1].tag, "INTJ"));
     assert(sprig_parse_tokens(&parser, tokens, 65, &tree) == SPRIG_TOO_LONG && tree.length == 65);
     assert(strstr(sprig_message(SPRIG_TOO_LONG), "raise max_words") && *sprig_message(-1));
 

@@ -100,7 +100,7 @@ fn object_of(verb: Word) -> Option<Word> {
     let is_thing = |word: &Word| word.tag() != "PRON";
     // "turn on the fan" may be read with "on" as the fan's preposition.
     let is_marked =
-        |word: &Word| child(*word, "case").is_some_and(|it| Action::of_particle(it).is_some());
+        |word: &Word| child(*word, "case").is_none_or(|it| Action::of_particle(it).is_some());
     let own = child(verb, "obj").or_else(|| child(verb, "obl").filter(is_marked));
     // "i want the fan to start", "volume increase"
     let shared =
@@ -115,9 +115,11 @@ fn place_of<'a>(verb: Word<'a>, object: Word<'a>) -> Option<Word<'a>> {
     };
     let is_marked = |word: &Word| {
         let mut markers = word.children().filter(|it| has_relation(*it, "case advmod"));
-        let after_next = word.head().filter(|head| is_among(*head, "next"));
+        let is_next = |other: Word| is_among(other, "next");
+        // "next to" may head the phrase, or stand beside it.
+        let after_next = word.head().is_some_and(|head| is_next(head) || head.children().any(is_next)) && child(*word, "case").is_some_and(|it| is_among(it, "to"));
         has_relation(*word, "nmod obl")
-            && (markers.any(|it| is_among(it, PLACE_MARKERS)) || after_next.is_some())
+            && (markers.any(|it| is_among(it, PLACE_MARKERS)) || after_next)
     };
     let phrases = verb.children().filter(|word| has_relation(*word, "obl advmod"));
     let near = object.subtree().chain(phrases.flat_map(|word| word.subtree()));

@@ -66,5 +66,5 @@ fn a_hundred_real_requests() {
         }
     }
     println!("{right} of 100 are right");
-    assert!(right >= 80);
+    assert!(right >= 88);
 }

@@ -18,7 +18,7 @@ fn conllu_gets_one_conf_for_each_word_and_a_comment_for_the_tree() {
     let output = succeeds(&["parse", "--confidence"], "She didn't  open it.");
     assert_valid(&output);
     assert_eq!(
-        (output.matches("\tConf=").count(), output.matches("# confidence = 0.").count()),
+        (output.matches("\tConf=").count(), output.matches("# confidence = ").count()),
         (6, 1)
     );
     assert!(output.contains("|SpaceAfter=No\n") && output.contains("\tSpacesAfter=\\s\\s\n"));

@@ -1,0 +1,134 @@
+// The memory and the calls of one WebAssembly instance. `src/` is the other side.
+
+/** @import { Multiword, Word } from "./types.js" */
+
+/**
+ * @typedef {object} Exports
+ * @property {WebAssembly.Memory} memory
+ * @property {(start: number, length: number) => void} open
+ * @property {() => number} workspace_size
+ * @property {() => number} has_upos
+ * @property {(start: number, length: number, workspace: number) => number} parse
+ */
+
+/** @typedef {{ confidence: number, words: Word[], multiwords: Multiword[] }} Tree */
+
+const PAGE_BYTES = 1 << 16;
+/** The command line's limit for a model. It also keeps every length a positive 32-bit number. */
+const BLOCK_LIMIT = 1 << 30;
+const CERTAIN = 10_000;
+
+// A word may start with U+FEFF, which would otherwise be dropped.
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+/** After the crate's own data, its memory holds the model, the workspace and one text. */
+export class Instance {
+  #exports;
+  #results;
+  #workspace;
+  #textStart;
+  /** @type {Uint8Array | undefined} */
+  #text;
+
+  /**
+   * @param {WebAssembly.Module} module
+   * @param {Uint8Array} model
+   */
+  static async open(module, model) {
+    const results = new Results();
+    const host = results.receivers((start, length) =>
+      decoder.decode(new Uint8Array(exports.memory.buffer, start, length)),
+    );
+    const instance = await WebAssembly.instantiate(module, { host });
+    const exports = /** @type {Exports} */ (instance.exports);
+    return new Instance(exports, results, model);
+  }
+
+  /**
+   * @param {Exports} exports
+   * @param {Results} results
+   * @param {Uint8Array} model
+   */
+  constructor(exports, results, model) {
+    this.#exports = exports;
+    this.#results = results;
+    const start = exports.memory.buffer.byteLength;
+    this.#write(model, start, "the model");
+    exports.open(start, model.length);
+    results.take();
+    this.#workspace = start + model.length;
+    this.#textStart = this.#workspace + exports.workspace_size();
+    this.hasUpos = exports.has_upos() !== 0;
+  }
+
+  /**
+   * Parses the sentence at byte `position` of UTF-8. Spans count bytes from there.
+   *
+   * @param {Uint8Array} text
+   * @param {number} position
+   */
+  parse(text, position) {
+    // Callers may take turns, each with its own text.
+    if (this.#text !== text) {
+      this.#write(text, this.#textStart, "a paragraph");
+      this.#text = text;
+    }
+    const start = this.#textStart + position;
+    const bytesRead = this.#exports.parse(start, text.length - position, this.#workspace);
+    return { tree: this.#results.take(), bytesRead };
+  }
+
+  /**
+   * @param {Uint8Array} bytes
+   * @param {number} start
+   * @param {string} name
+   */
+  #write(bytes, start, name) {
+    if (bytes.length > BLOCK_LIMIT) throw new Error(`${name} is past the limit of 1 GiB`);
+    const { memory } = this.#exports;
+    const missing = start + bytes.length - memory.buffer.byteLength;
+    if (missing > 0) memory.grow(Math.ceil(missing / PAGE_BYTES));
+    new Uint8Array(memory.buffer).set(bytes, start);
+  }
+}
+
+/** What the crate sends during a call. */
+class Results {
+  /** @type {Tree | Error | undefined} */
+  #outcome;
+
+  /**
+   * The functions of `src/host.rs`. None throws, since that would leave the crate's stack unwound
+   * only in part.
+   *
+   * @param {(start: number, length: number) => string} readText
+   * @returns {Record<string, (...numbers: number[]) => unknown>}
+   */
+  receivers(readText) {
+    const texts = /** @type {string[]} */ ([]);
+    const words = /** @type {Word[]} */ ([]);
+    const multiwords = /** @type {Multiword[]} */ ([]);
+    return {
+      put_text: (start, length) => texts.push(readText(start >>> 0, length)),
+      put_word: (start, end, head, units) => {
+        const [form, tag, relation] = texts.splice(0);
+        const confidence = units / CERTAIN;
+        words.push({ id: words.length + 1, form, tag, head, relation, confidence, start, end });
+      },
+      put_multiword: (first, last, start, end) => multiwords.push({ first, last, start, end }),
+      put_sentence: (units) => {
+        const confidence = units / CERTAIN;
+        this.#outcome = { confidence, words: words.splice(0), multiwords: multiwords.splice(0) };
+      },
+      put_error: () => (this.#outcome = new Error(texts.splice(0).join(""))),
+    };
+  }
+
+  /** Gives the last call's tree, or throws its error. */
+  take() {
+    const outcome = this.#outcome;
+    this.#outcome = undefined;
+    if (outcome instanceof Error) throw outcome;
+    return outcome;
+  }
+}

@@ -1,0 +1,82 @@
+// The module's entry. `types.d.ts` declares and documents all that it exports.
+
+/** @import * as api from "./types.js" */
+import { decodeBase64 } from "./base64.js";
+import { conlluBlock } from "./conllu.js";
+import { Instance } from "./instance.js";
+import { paragraphs, spaceAt, stringIndices, wellFormed } from "./text.js";
+import { WASM } from "./wasm.js";
+
+/** @type {Promise<WebAssembly.Module> | undefined} */
+let compiled;
+
+/** @type {typeof api.loadParser} */
+export async function loadParser(model) {
+  const instance = await Instance.open(
+    await (compiled ??= WebAssembly.compile(decodeBase64(WASM))),
+    bytesOf(model),
+  );
+  return {
+    parse(text) {
+      if (typeof text !== "string") throw new TypeError(`parse takes a string, not ${typeof text}`);
+      return sentencesOf(instance, text);
+    },
+    toConllu(sentences) {
+      const { hasUpos } = instance;
+      return Array.from(sentences, (it, index) => conlluBlock(it, index + 1, hasUpos)).join("");
+    },
+  };
+}
+
+/**
+ * It avoids `instanceof`, which fails for bytes from another frame.
+ *
+ * @param {ArrayBuffer | Uint8Array} model
+ */
+function bytesOf(model) {
+  if (ArrayBuffer.isView(model)) {
+    return new Uint8Array(model.buffer, model.byteOffset, model.byteLength);
+  }
+  if (typeof model?.byteLength === "number") return new Uint8Array(model);
+  throw new TypeError("loadParser takes a model's bytes: read its file, and give the contents");
+}
+
+/**
+ * @param {Instance} instance
+ * @param {string} text
+ */
+function* sentencesOf(instance, text) {
+  for (const paragraph of paragraphs(text)) {
+    yield* sentencesOfParagraph(instance, wellFormed(paragraph.text), paragraph.start);
+  }
+}
+
+/**
+ * @param {Instance} instance
+ * @param {string} paragraph
+ * @param {number} offset Its index in the caller's text.
+ * @returns {Generator<api.Sentence>}
+ */
+function* sentencesOfParagraph(instance, paragraph, offset) {
+  const bytes = new TextEncoder().encode(paragraph);
+  for (let position = 0, index = 0; position < bytes.length;) {
+    const { tree, bytesRead } = instance.parse(bytes, position);
+    if (!tree) return;
+    const indices = stringIndices(bytes.subarray(position, position + bytesRead));
+    for (const span of [...tree.words, ...tree.multiwords]) {
+      span.start = offset + index + indices[span.start];
+      span.end = offset + index + indices[span.end];
+    }
+    const [start, end] = [tree.words[0].start, tree.words[tree.words.length - 1].end];
+    yield {
+      text: paragraph.slice(start - offset, end - offset),
+      start,
+      end,
+      opensParagraph: position === 0,
+      spaceAfter: end - offset === paragraph.length ? " " : spaceAt(paragraph, end - offset),
+      ...tree,
+    };
+    position += bytesRead;
+    index += indices[bytesRead];
+  }
+}

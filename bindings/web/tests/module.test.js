@@ -1,0 +1,84 @@
+// The built module, in Node.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { HARD_SENTENCES, hostParse, inRepository, modelPath, twoHundredSentences } from "./host.js";
+
+/** @type {typeof import("../module/types.js")} */
+const sprig = await import(pathToFileURL(inRepository("target/web/package/sprig.js")).href);
+const EN = modelPath("en");
+const parser = await sprig.loadParser(readFileSync(EN));
+
+test("the module exports what its types declare", () => {
+  const types = readFileSync(inRepository("target/web/package/sprig.d.ts"), "utf8");
+  const declared = [...types.matchAll(/^export (?:function|class|const) (\w+)/gm)];
+  assert.deepEqual(
+    Object.keys(sprig),
+    declared.map((match) => match[1]),
+  );
+});
+
+for (const [name, text] of Object.entries({
+  "one paragraph": twoHundredSentences().replaceAll("\n\n", " "),
+  "every kind of gap":
+    "\ufeff \n One.\r\nTwo\r\n \t\r\nThree\u2029Four\x1c\x85five\r\rSix.Seven \u3000\n",
+  "invisible characters": "A \ufeffmark, a \u200b gap, a \0 and \u202e one more.",
+  "a sentence past the bound": "the dog saw a cat and ".repeat(100),
+  "a word of a megabyte": `It is ${"a".repeat(1 << 20)} here.`,
+  "the fuzzer's seed": readFileSync(inRepository("tests/fuzz/seeds/text/hard.txt"), "utf8"),
+})) {
+  test(`CoNLL-U is the host's for ${name}`, () => {
+    assert.equal(parser.toConllu(parser.parse(text)), hostParse(EN, text));
+  });
+}
+
+test("confidences are the host's to four decimals", () => {
+  const text = HARD_SENTENCES.join(" ");
+  /** @param {import("../module/types.js").Sentence} sentence */
+  const figures = (sentence) => [sentence, ...sentence.words].map((it) => it.confidence);
+  const lines = hostParse(EN, text, "json").trim().split("\n");
+  assert.deepEqual(
+    Array.from(parser.parse(text), figures),
+    lines.map((line) => figures(JSON.parse(line))),
+  );
+});
+
+test("offsets are string indices", () => {
+  const text = `\ufeff ${HARD_SENTENCES.join(" ")}\n\n😀 We can't.`;
+  const sentences = [...parser.parse(text)];
+  for (const sentence of sentences) {
+    assert.equal(text.slice(sentence.start, sentence.end), sentence.text);
+    for (const word of sentence.words) assert.equal(text.slice(word.start, word.end), word.form);
+  }
+  const start = text.lastIndexOf("can't");
+  assert.deepEqual(sentences.at(-1)?.multiwords, [{ first: 3, last: 4, start, end: start + 5 }]);
+});
+
+test("a lone surrogate is read as U+FFFD, and moves no offset", () => {
+  assert.deepEqual(
+    [...parser.parse("A \ud83d b\udc00 😀 here.")],
+    [...parser.parse("A \ufffd b\ufffd 😀 here.")],
+  );
+});
+
+test("a text without words has no sentences", () => {
+  for (const text of ["", " \n\n\t", "\ufeff"]) assert.deepEqual([...parser.parse(text)], []);
+});
+
+test("two texts can be read in turns", () => {
+  const text = "She opened the door. He closed it.";
+  const sentences = parser.parse(text);
+  const first = sentences.next().value;
+  assert.equal([...parser.parse("Something else is parsed here in the meantime.")].length, 1);
+  assert.deepEqual([first, ...sentences], [...parser.parse(text)]);
+});
+
+test("wrong arguments are named", async () => {
+  // @ts-expect-error A path is no model.
+  await assert.rejects(sprig.loadParser("en.sprig"), { name: "TypeError", message: /bytes/ });
+  await assert.rejects(sprig.loadParser(new ArrayBuffer(0)), /not a Sprig model/);
+  // @ts-expect-error A number is no text.
+  assert.throws(() => parser.parse(7), { name: "TypeError", message: /string/ });
+});

@@ -43,6 +43,16 @@ function showError(action, error) {
   setText(errorLine, `Cannot ${action}: ${cause.replace(/\.$/, "")}.`);
 }
 
+/** Gives the browser a turn. A timer would be slowed down in a tab that is out of sight. */
+async function nextTask() {
+  const { port1, port2 } = new MessageChannel();
+  await new Promise((resolve) => {
+    port1.onmessage = resolve;
+    port2.postMessage(null);
+  });
+  port1.close();
+}
+
 /**
  * Parses in slices, so that the page answers meanwhile.
  *
@@ -53,13 +63,7 @@ async function* paced(sentences) {
   for (const sentence of sentences) {
     yield sentence;
     if (performance.now() < deadline) continue;
-    // A timer would be slowed down in a tab that is out of sight.
-    const { port1, port2 } = new MessageChannel();
-    await new Promise((resolve) => {
-      port1.onmessage = resolve;
-      port2.postMessage(null);
-    });
-    port1.close();
+    await nextTask();
     deadline = performance.now() + SLICE;
   }
 }
@@ -81,6 +85,9 @@ async function redraw(caret = -1) {
   const [{ name, parser }, turn] = [model, ++redrawings];
   let [count, hasMore] = [0, false];
   list.ariaBusy = "true";
+  // One edit can be many events: inserted text has one for each line.
+  await nextTask();
+  if (turn !== redrawings) return;
   try {
     for await (const sentence of paced(parser.parse(input.value))) {
       if (turn !== redrawings) return;
@@ -136,9 +143,11 @@ async function save() {
 }
 
 // It also fires while an input method composes, as phones do for each word. The text is only read.
-input.addEventListener("input", () => {
+input.addEventListener("input", (event) => {
   if (model) setText(errorLine, "");
-  redraw(input.selectionEnd);
+  // Pasted text is read from its start.
+  const isPaste = event instanceof InputEvent && event.inputType === "insertFromPaste";
+  redraw(isPaste ? undefined : input.selectionEnd);
 });
 more.addEventListener("click", showMore);
 download.addEventListener("click", save);

@@ -120,7 +120,7 @@ export function drawTree(words) {
     svg.append(
       element(
         "g",
-        { class: "arc", opacity: (0.25 + 0.75 * word.confidence).toFixed(2) },
+        { class: "arc", opacity: (0.35 + 0.65 * word.confidence).toFixed(2) },
         element("path", { d: path }),
         element("polygon", { points: `${x - 4},${base - 6} ${x + 4},${base - 6} ${x},${base}` }),
       ),

@@ -27,7 +27,11 @@ export function setting(name) {
  */
 export function hostParse(model, text, format = "conllu") {
   const options = ["parse", "--confidence", "--threads=1", "--model", model, "--format", format];
-  return execFileSync(setting("TRAINER"), options, { input: text, encoding: "utf8" });
+  return execFileSync(setting("TRAINER"), options, {
+    input: text,
+    encoding: "utf8",
+    maxBuffer: Infinity,
+  });
 }
 
 /**

@@ -116,6 +116,7 @@ test("markup stays text, typed or in a file's name", () =>
 test("a file that cannot be used gets its cause and fix, and the page goes on", () =>
   withPage(async (page) => {
     const good = readFileSync(modelPath("en-nano"));
+    const smallTables = ["--set=arc_bits=12", "--set=relation_bits=12"];
     const flipped = Buffer.from(good);
     flipped[good.length >> 1] ^= 1;
     /** @type {[string, Buffer, RegExp][]} */
@@ -123,7 +124,11 @@ test("a file that cannot be used gets its cause and fix, and the page goes on", 
       ["notes.txt", Buffer.from("some notes ".repeat(20)), /not a Sprig model: `trainer train`/],
       ["short.sprig", good.subarray(0, 5000), /cut short, at 5000 of \d+ bytes: copy it again/],
       ["flipped.sprig", flipped, /fails its checksum: copy it again/],
-      ["mira.sprig", train("--preset", "mira"), /needs a given tag .*`compact` preset/],
+      [
+        "mira.sprig",
+        train("--preset=mira", ...smallTables),
+        /needs a given tag .*`compact` preset/,
+      ],
     ];
     for (const [name, bytes, message] of files) {
       await openModel(page, name, bytes);
@@ -187,6 +192,7 @@ test("it works from a static host, and recovers from a model that fails to load"
 test("the page's policy stops a request to another origin", async (context) => {
   const other = await serve(context);
   await withPage(async (page, requests) => {
+    const loaded = requests.length;
     await page.evaluate(async (url) => {
       await fetch(url, { mode: "no-cors" }).catch(() => {});
       for (const tag of ["script", "img"]) {
@@ -198,7 +204,7 @@ test("the page's policy stops a request to another origin", async (context) => {
     }, `${other.folder}models/en-nano.js`);
     assert.equal(other.served, 0);
     // The browser lists the requests that it stopped, too.
-    requests.splice(requests.findIndex((url) => url.startsWith(other.folder)) >>> 0);
+    requests.splice(loaded);
   });
 });
 

@@ -115,6 +115,17 @@ impl<'a> Parser<'a> {
 
     /// Sets a function that every stage calls between short steps of work, to feed a watchdog.
     /// When it breaks, the parse ends with [`ParseError::Cancelled`].
+    ///
+    /// ```
+    /// # use sprig_core::{Model, ParseError, Parser};
+    /// # let model = Model::open(sprig_models::EN)?;
+    /// # let mut workspace = vec![0; model.workspace_size(8)];
+    /// let mut parser = Parser::new(&model, &mut workspace, 8)?;
+    /// let mut cancel = || core::ops::ControlFlow::Break(());
+    /// parser.set_hook(&mut cancel);
+    /// assert_eq!(parser.parse_sentence("Stop.").err(), Some(ParseError::Cancelled));
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     pub fn set_hook(&mut self, hook: &'a mut dyn FnMut() -> ControlFlow<()>) {
         self.analysis.hook.function = Some(hook);
     }
@@ -149,6 +160,17 @@ impl<'a> Parser<'a> {
     }
 
     /// Splits `text` into words, and parses all of it as one sentence.
+    ///
+    /// ```
+    /// # use sprig_core::{Model, Parser};
+    /// # let model = Model::open(sprig_models::EN)?;
+    /// # let mut workspace = vec![0; model.workspace_size(8)];
+    /// let mut parser = Parser::new(&model, &mut workspace, 8)?;
+    /// let tree = parser.parse_sentence("Open the red door.")?;
+    /// let object = tree.words().find(|word| word.relation() == "obj").unwrap();
+    /// assert!(object.subtree().map(|word| word.form()).eq(["the", "red", "door"]));
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     pub fn parse_sentence<'p>(&'p mut self, text: &'p str) -> Result<Tree<'p>, ParseError> {
         let words =
             self.tokenize(text, &mut 0, Mode { one_sentence: true, overflow: Overflow::Refuse })?;
@@ -156,6 +178,17 @@ impl<'a> Parser<'a> {
     }
 
     /// Parses a sentence that is already split into words.
+    ///
+    /// ```
+    /// # use sprig_core::{Model, Parser, Token};
+    /// # let model = Model::open(sprig_models::EN)?;
+    /// # let mut workspace = vec![0; model.workspace_size(8)];
+    /// let mut parser = Parser::new(&model, &mut workspace, 8)?;
+    /// let verb = model.tag("VERB").unwrap();
+    /// let tokens = [Token::new("Dogs"), Token::new("bark").with_tag(verb)];
+    /// assert_eq!(parser.parse_tokens(&tokens)?.word(2).unwrap().tag(), "VERB");
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     pub fn parse_tokens<'p>(&'p mut self, tokens: &'p [Token<'p>]) -> Result<Tree<'p>, ParseError> {
         self.analysis.parse(Forms::Tokens(tokens), &[], score)
     }

@@ -1,7 +1,17 @@
 //! Serves the Sprig parser over a serial line, on any board.
 //!
 //! A board's binary sets up its peripherals, fills in a [`Board`] and a [`Memory`], and runs a
-//! [`Server`]. A host speaks to it in the [`protocol`]'s messages, each in a [`frame`].
+//! [`Server`]. The host is `trainer device`, or your own program, after `docs/serial-protocol.md`.
+//!
+//! ```
+//! use embedded_hal::{delay::DelayNs, digital::OutputPin};
+//! use embedded_hal_nb::serial::{Read, Write};
+//! use sprig_firmware::{Board, Memory, Server};
+//!
+//! fn serve(board: Board<impl Read + Write, impl OutputPin, impl DelayNs>, memory: Memory) -> ! {
+//!     Server::<_, _, _, 32>::start(board, memory).run()
+//! }
+//! ```
 
 #![no_std]
 #![warn(missing_docs)]
@@ -10,11 +20,15 @@
 extern crate std;
 
 mod answer;
-pub mod frame;
 mod link;
 mod meter;
-pub mod protocol;
 mod server;
+
+// They are open to the trainer. The bytes on the wire are stable, and these types are not.
+#[doc(hidden)]
+pub mod frame;
+#[doc(hidden)]
+pub mod protocol;
 
 pub use server::{Board, Memory, Server};
 

@@ -2,8 +2,15 @@
 //!
 //! A program links only the models that it names. They are under CC BY-SA 4.0, and each one's card
 //! gives the attribution that a product must carry.
+//!
+//! ```
+//! let model = sprig_core::Model::open(sprig_models::EN_NANO)?;
+//! assert!(model.workspace_size(32) <= 12 * 1024);
+//! # Ok::<(), sprig_core::ModelError>(())
+//! ```
 
 #![no_std]
+#![warn(missing_docs)]
 
 use sprig_core::include_model;
 

@@ -117,7 +117,9 @@ fn place_of<'a>(verb: Word<'a>, object: Word<'a>) -> Option<Word<'a>> {
         let mut markers = word.children().filter(|it| has_relation(*it, "case advmod"));
         let is_next = |other: Word| is_among(other, "next");
         // "next to" may head the phrase, or stand beside it.
-        let after_next = word.head().is_some_and(|head| is_next(head) || head.children().any(is_next)) && child(*word, "case").is_some_and(|it| is_among(it, "to"));
+        let after_next =
+            word.head().is_some_and(|head| is_next(head) || head.children().any(is_next))
+                && child(*word, "case").is_some_and(|it| is_among(it, "to"));
         has_relation(*word, "nmod obl")
             && (markers.any(|it| is_among(it, PLACE_MARKERS)) || after_next)
     };

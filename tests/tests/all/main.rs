@@ -15,10 +15,13 @@ mod crossing;
 mod device;
 mod eval;
 mod fitting;
+mod fixtures;
 mod get_treebank;
 mod hostile;
 mod interface;
 mod kernels;
+#[cfg(unix)]
+mod manual;
 mod model_file;
 mod paper_tables;
 mod parse;

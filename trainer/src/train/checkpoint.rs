@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use sprig_core::model::container::checksum;
 
-use super::DevScores;
+use super::{DevScores, Settings};
 use crate::files;
 use crate::pack::Section;
 
@@ -69,14 +69,14 @@ impl Checkpoint {
     /// Fails, with the difference, unless this comes from a run with the same settings and data.
     pub fn check_same_run(&self, fresh: &Self) -> Result<()> {
         const FIX: &str = "repeat the first command, or train without --resume";
-        let only_in = |one: &Self, other: &Self| {
-            let mut lines = one.settings.lines();
-            lines.find(|line| !other.settings.lines().any(|same| same == *line)).map(str::to_owned)
+        let only_in = |one: &str, other: &str| {
+            one.lines().find(|line| !other.lines().any(|same| same == *line)).map(str::to_owned)
         };
-        if let Some(line) = only_in(self, fresh) {
+        let stored = toml::to_string(&Settings::from_stored(&self.settings)?)?;
+        if let Some(line) = only_in(&stored, &fresh.settings) {
             bail!("the checkpoint was made with {line}: {FIX}");
         }
-        if let Some(line) = only_in(fresh, self) {
+        if let Some(line) = only_in(&fresh.settings, &stored) {
             bail!("the checkpoint was made without {line}: {FIX}");
         }
         ensure!(

@@ -12,7 +12,7 @@ use sprig_core::model::{Encoding, TOKENIZER_SECTION};
 
 use super::checkpoint::{Checkpoint, Stage};
 use super::curve::Curve;
-use super::{Corpus, DevScores, Settings, tokenizer};
+use super::{Corpus, DevScores, Example, Settings, tokenizer};
 use crate::files;
 use crate::nn::Random;
 use crate::pack::{self, Identity, Section};
@@ -82,13 +82,12 @@ impl<'a> Run<'a> {
     ) -> Result<Self> {
         let sentences = corpus.sentences.iter().chain(&corpus.dev);
         let gold = sentences.map(|sentence| checksum(sentence.source().as_bytes()).to_le_bytes());
-        let silver = corpus
-            .silver
-            .iter()
-            .map(|example| checksum(format!("{example:?}").as_bytes()).to_le_bytes());
-        let mut sums = Vec::from_iter(
-            gold.chain(silver).chain(corpus.parent.as_ref().map(|parent| parent.identity)),
-        );
+        let mut sums = Vec::from_iter(gold);
+        for Example { forms, tags, heads, relations } in &corpus.silver {
+            let bytes = postcard::to_stdvec(&(forms, tags, heads, relations))?;
+            sums.push(checksum(&bytes).to_le_bytes());
+        }
+        sums.extend(corpus.parent.as_ref().map(|parent| parent.identity));
         for path in settings.scorer.files() {
             sums.push(checksum_of_start(path)?.to_le_bytes());
         }

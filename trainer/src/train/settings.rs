@@ -182,6 +182,11 @@ impl Settings {
         }
     }
 
+    /// Settings that were written as TOML. Any that an earlier release lacked get their defaults.
+    pub fn from_stored(text: &str) -> Result<Self> {
+        Self::resolve(parse("its settings", text, None)?, "", &[""; 0], None)
+    }
+
     fn resolve(
         mut entries: Vec<Entry>,
         name: &str,
@@ -356,6 +361,16 @@ mod tests {
                 (settings.common.name.unwrap().as_str(), &*settings.common.version),
                 (*name, "2")
             );
+        }
+    }
+
+    #[test]
+    fn stored_settings_come_back_the_same_and_gain_later_defaults() {
+        for (name, _) in PRESETS {
+            let text = toml::to_string(&Settings::from_preset(name, &[""; 0]).unwrap()).unwrap();
+            let earlier = text.replace("longest_sentence = 1024\n", "");
+            assert_ne!(earlier, text);
+            assert_eq!(toml::to_string(&Settings::from_stored(&earlier).unwrap()).unwrap(), text);
         }
     }
 

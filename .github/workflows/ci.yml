@@ -1,0 +1,84 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+env:
+  # `rust-version` in Cargo.toml. Lints and instruction counts change with the compiler.
+  RUSTUP_TOOLCHAIN: "1.95"
+
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        part: [all, packages]
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: tools/test ${{ matrix.part }}
+
+  trainer:
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    env:
+      RUSTUP_TOOLCHAIN: stable
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install stable --profile minimal --no-self-update
+      - run: cargo build --release --locked
+      - name: Parse with a stored model, which must give the same bytes everywhere
+        working-directory: tests/fixtures/format-1
+        run: |
+          ../../../target/release/trainer parse --confidence --model compact-int8.sprig input.txt |
+            cmp - compact-int8.conllu
+      - uses: actions/upload-artifact@v4
+        with:
+          name: trainer-${{ runner.os }}-${{ runner.arch }}
+          if-no-files-found: error
+          path: |
+            target/release/trainer
+            target/release/trainer.exe
+            LICENSE-*
+            models/README.md
+
+  c-library:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    strategy:
+      fail-fast: false
+      matrix:
+        target:
+          - thumbv6m-none-eabi
+          - thumbv7em-none-eabi
+          - thumbv7em-none-eabihf
+          - thumbv8m.main-none-eabi
+          - thumbv8m.main-none-eabihf
+          - riscv32imac-unknown-none-elf
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target ${{ matrix.target }}
+      - run: cargo build --release --locked --target ${{ matrix.target }}
+        working-directory: bindings/c
+      - uses: actions/upload-artifact@v4
+        with:
+          name: libsprig-${{ matrix.target }}
+          if-no-files-found: error
+          path: |
+            bindings/c/target/${{ matrix.target }}/release/libsprig.a
+            bindings/c/include/sprig.h
+            LICENSE-*

@@ -34,8 +34,10 @@ pub enum ModelError {
         cause: &'static str,
     },
     /// The model requires a section that this release does not know.
+    #[non_exhaustive]
     UnknownSection {
-        /// The section's kind.
+        /// The section's kind, for the message. Its type is not Sprig's to promise.
+        #[doc(hidden)]
         kind: heapless::String<24>,
     },
     /// The model needs a Cargo feature of `sprig-core` that is off.
@@ -74,6 +76,7 @@ impl fmt::Display for ModelError {
 impl core::error::Error for ModelError {}
 
 /// Why a sentence got no tree. The parser stays usable after any of these.
+// The order of the variants numbers them in the serial protocol, so a new one goes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum ParseError {

@@ -37,6 +37,9 @@ impl Model<'_> {
 }
 
 /// Parses one sentence at a time, in memory that the caller owns.
+///
+/// It costs little to make. Its hook need not be `Send`, so neither is it: share the [`Model`], and
+/// make a parser in each task.
 pub struct Parser<'a> {
     /// As long as the bound.
     spans: &'a mut [Span],

@@ -55,6 +55,11 @@ int main(int count, char **arguments) {
     assert(tree.confidence <= words[3].confidence);
     parser.hook = NULL;
 
+    parser.confidence = false;
+    assert(sprig_parse(&parser, text("Don't go."), NULL, &tree) == SPRIG_OK && tree.length == 4);
+    assert(!words[0].continues_token && words[1].continues_token && !words[2].continues_token);
+    assert(words[0].confidence == INT32_MIN && sprig_probability(tree.confidence) < 1e-6f);
+
     SprigToken tokens[65] = {{text("They"), {0}}, {text("bark"), text("INTJ")}};
     assert(sprig_parse_tokens(&parser, tokens, 2, &tree) == SPRIG_OK);
     assert(sprig_text_is(words[0].tag, "PRON") && sprig_text_is(words[1].tag, "INTJ"));

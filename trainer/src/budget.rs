@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use sprig_core::{MAX_WORDS, Model};
+use sprig_core::Model;
 
 /// The bound that `ram` refers to, unless another is given.
 pub const DEFAULT_MAX_WORDS: u16 = 64;
@@ -53,7 +53,7 @@ pub struct Budget {
     #[arg(long, value_name = "BYTES")]
     pub ram: Option<Bytes>,
     /// The bound on sentence length that --ram is for [default: 64]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_WORDS as i64))]
+    #[arg(long, value_name = "N", value_parser = crate::cli::bound_parser())]
     pub max_words: Option<u16>,
 }
 

@@ -53,13 +53,13 @@ pub fn calibrated(model: &Model, sentences: &[Sentence]) -> Result<Vec<u8>> {
     }
 
     if best.iter().any(|&at| at <= -16) {
-        eprintln!(
+        note!(
             "warning: a temperature is 0.5 or less: has the model seen these trees, or made them?"
         );
     }
     let chosen = calibration(best);
     let [heads, relations] = [chosen.heads, chosen.relations].map(|q8| 256.0 / f32::from(q8));
-    eprintln!(
+    note!(
         "calibrated the confidences: temperature {heads:.2} for heads, {relations:.2} for relations"
     );
     let (identity, mut sections) = pack::disassemble(model);

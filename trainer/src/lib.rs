@@ -3,23 +3,29 @@
 //! Most of this crate is the `trainer` program. Other programs get its threaded parser, as
 //! [`CorpusParser`]. To parse one sentence at a time, `sprig-core` is enough.
 
-#![warn(missing_docs)]
+#![warn(missing_docs, clippy::print_stderr)]
 
+/// As `eprintln!`, but a closed standard error does not end hours of training.
+macro_rules! note {
+    ($($message:tt)*) => {{
+        use std::io::Write as _;
+        _ = writeln!(std::io::stderr(), $($message)*);
+    }};
+}
+
+mod budget;
 mod calibrate;
+mod eval;
+mod loss;
 mod plot;
 
-#[doc(hidden)]
-pub mod budget;
+// Open to the program, the tests and the fuzzers, and no part of the stable interface.
 #[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
 pub mod device;
 #[doc(hidden)]
-pub mod eval;
-#[doc(hidden)]
 pub mod files;
-#[doc(hidden)]
-pub mod loss;
 #[doc(hidden)]
 pub mod models;
 #[doc(hidden)]

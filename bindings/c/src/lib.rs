@@ -16,7 +16,7 @@ pub use text::SprigText;
 /// An opened model. It never changes, so tasks can share it.
 #[repr(C)]
 pub struct SprigModel {
-    /// Zero until it is open.
+    /// The library's own. Zero until it is open.
     pub opened: usize,
     /// The library's own.
     pub opaque: [usize; 255],

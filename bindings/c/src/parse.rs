@@ -41,8 +41,13 @@ pub struct SprigWord {
     /// `words[head - 1]` is its head. The root has 0.
     pub head: u32,
     /// 256 times the natural logarithm of the probability that head and relation are right.
+    /// Unless the parser asks for it, it is `INT32_MIN`, which passes no threshold.
     pub confidence: i32,
+    /// Whether it is a later word of a token that holds several, as "n't" is of "don't".
+    pub continues_token: bool,
 }
+
+const NO_CONFIDENCE: i32 = i32::MIN;
 
 /// A parsed sentence. Its words are the parser's `words`, until the next parse.
 #[repr(C)]
@@ -179,7 +184,7 @@ unsafe fn run(given: *const SprigParser, tree: *mut SprigTree, work: &mut Work) 
         // SAFETY: the caller has promised them, with these lengths.
         let (given, model, workspace, output) = unsafe {
             let tree = tree.cast::<MaybeUninit<SprigTree>>().as_mut().ok_or(SprigNullPointer)?;
-            let tree = tree.write(SprigTree { length: 0, confidence: 0 });
+            let tree = tree.write(SprigTree { length: 0, confidence: NO_CONFIDENCE });
             let given = given.as_ref().filter(|it| !it.workspace.is_null() && !it.words.is_null());
             let given = given.ok_or(SprigNullPointer)?;
             if given.max_words > MAX_WORDS {
@@ -237,9 +242,10 @@ impl Output<'_> {
                 end: (offset + span.end) as u32,
                 head: word.head_id() as u32,
                 #[cfg(feature = "confidence")]
-                confidence: word.confidence().map_or(0, |confidence| confidence.logarithm()),
+                confidence: word.confidence().map_or(NO_CONFIDENCE, |it| it.logarithm()),
                 #[cfg(not(feature = "confidence"))]
-                confidence: 0,
+                confidence: NO_CONFIDENCE,
+                continues_token: word.multiword().is_some_and(|token| token.ids.start < word.id()),
             });
         }
         Ok(())

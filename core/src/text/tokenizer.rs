@@ -9,7 +9,7 @@ use crate::hook::Hook;
 use crate::{ModelError, ParseError};
 
 /// What becomes of a sentence with more words than the parser's bound.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Overflow {
     /// It is skipped, with [`ParseError::TooLong`].

@@ -80,6 +80,24 @@ fn frames_have_the_bytes_that_the_manual_gives() {
 }
 
 #[test]
+fn errors_have_the_numbers_that_the_manual_gives() {
+    let errors = [
+        ParseError::TooLong { words: 0, bound: 0 },
+        ParseError::WorkspaceTooSmall { needed: 0, found: 0 },
+        ParseError::Bound { bound: 0, limit: 0 },
+        ParseError::TextTooLong { bytes: 0 },
+        ParseError::MissingTag { word: 0 },
+        ParseError::NoTree,
+        ParseError::Cancelled,
+        ParseError::InvalidModel,
+        ParseError::NoConfidence,
+    ];
+    for (number, error) in (0..).zip(errors) {
+        assert_eq!(postcard::to_slice(&error, &mut [0; 4]).unwrap()[0], number, "{error}");
+    }
+}
+
+#[test]
 fn the_version_can_be_read_from_any_status_and_nothing_else() {
     assert_eq!(version_of(&[1, 0, 0, 9, 0xff, 0xff]), Some(9));
     let mut buffer = [0; 64];

@@ -158,7 +158,7 @@ fn a_scorer_that_reads_tags_needs_them_and_knows_their_column() {
 fn a_write_that_runs_out_of_room_leaves_the_old_files() {
     let (scratch, sample) = (Scratch::new(), sample());
     let output = scratch.file("model.sprig", "SPRG, the last good model");
-    let checkpoint = scratch.file("model.sprig.checkpoint", "the last good checkpoint");
+    let checkpoint = scratch.file("model.sprig.checkpoint", "SPRC, the last good one");
     for arguments in [arguments(&sample, &output, &[]), vec!["export", "en", "--output", &output]] {
         // A limit on a file's size fails a write halfway, as a full disk does.
         let mut shell = Command::new("sh");
@@ -168,7 +168,7 @@ fn a_write_that_runs_out_of_room_leaves_the_old_files() {
         assert!(String::from_utf8_lossy(&outcome.stderr).contains("too large"), "{outcome:?}");
     }
     assert_eq!(fs::read_to_string(&output).unwrap(), "SPRG, the last good model");
-    assert_eq!(fs::read_to_string(checkpoint).unwrap(), "the last good checkpoint");
+    assert_eq!(fs::read_to_string(checkpoint).unwrap(), "SPRC, the last good one");
     assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 2);
 }
 
@@ -190,4 +190,31 @@ fn skipped_and_mended_sentences_are_counted() {
     ] {
         assert!(log.contains(expected), "{log}");
     }
+}
+
+#[test]
+fn no_output_replaces_another_or_a_file_of_another_kind() {
+    let (scratch, sample) = (Scratch::new(), sample());
+    let output = scratch.path("model");
+    for plot in ["./model", "model.checkpoint"].map(|name| scratch.path(name)) {
+        let refusal = trainer(&arguments(&sample, &output, &["--plot", &plot])).assert().code(1);
+        let message = String::from_utf8_lossy(&refusal.get_output().stderr);
+        assert!(message.contains("is where the model or its checkpoint goes"), "{message}");
+    }
+    let notes = scratch.file("model.checkpoint", "my notes");
+    trainer(&arguments(&sample, &output, &[])).assert().code(1);
+    assert_eq!(fs::read_to_string(notes).unwrap(), "my notes");
+    trainer(&["export", "en", "--output", "-"]).current_dir(scratch.path("")).assert().code(1);
+    assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 1);
+}
+
+#[test]
+fn training_goes_on_when_nobody_reads_its_messages() {
+    let (scratch, sample) = (Scratch::new(), sample());
+    let output = scratch.path("model.sprig");
+    let (_, closed) = std::io::pipe().unwrap();
+    let mut train = Command::new(trainer_path());
+    train.args(arguments(&sample, &output, &["--epochs=1"])).stderr(closed);
+    assert!(train.status().unwrap().success());
+    succeeds(&["inspect", &output], "");
 }

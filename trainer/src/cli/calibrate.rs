@@ -24,6 +24,6 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let source = models::load(&arguments.model)?;
     let bytes = calibrate::calibrated(&source.open()?, &treebank::read(&arguments.file)?)?;
     files::write_whole(&arguments.output, &bytes)?;
-    eprintln!("wrote {} ({} bytes)", arguments.output.display(), bytes.len());
+    note!("wrote {} ({} bytes)", arguments.output.display(), bytes.len());
     Ok(())
 }

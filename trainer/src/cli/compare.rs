@@ -13,6 +13,9 @@ use crate::parse::compare::{Comparison, compare};
 
 /// Parse a file with two models, and list the sentences that differ
 #[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  trainer compare my.sprig my-int8.sprig dev.conllu --min-agreement 98"
+)]
 pub struct Arguments {
     /// A model file, or a shipped model's name
     #[arg(value_name = "MODEL")]
@@ -25,6 +28,9 @@ pub struct Arguments {
     /// How the file is laid out [default: by its extension, else text]
     #[arg(long)]
     input: Option<Input>,
+    /// The field of a JSON Lines record that holds its text [default: text]
+    #[arg(long, value_name = "NAME")]
+    text_field: Option<String>,
     /// Fail unless this share of the words gets the same head and relation
     #[arg(long, value_name = "PERCENT", value_parser = percent)]
     min_agreement: Option<f64>,
@@ -44,7 +50,8 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let (first, second) = (models::load(&arguments.first)?, models::load(&arguments.second)?);
     let input = arguments.input.unwrap_or_else(|| Input::of(&arguments.file));
     let models = [&first.open()?, &second.open()?];
-    let comparison = compare(models, &arguments.file, input, arguments.threads.count())?;
+    let (field, threads) = (arguments.text_field.as_deref(), arguments.threads.count());
+    let comparison = compare(models, &arguments.file, input, field, threads)?;
     // The verdict stands even if the output's reader has gone.
     let printed = print(&comparison, &arguments);
     let Share { correct, total } = comparison.agreement;

@@ -33,7 +33,7 @@ pub struct Arguments {
     #[arg(long, value_name = "ELF", conflicts_with = "port")]
     firmware: Option<PathBuf>,
     /// Refuse longer sentences [default: the most that the board's memory allows]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "N", value_parser = super::bound_parser())]
     max_words: Option<u16>,
     /// The port's speed
     #[arg(long, default_value_t = sprig_firmware::BAUD, conflicts_with = "emulate")]

@@ -41,6 +41,10 @@ enum Format {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
+    ensure!(
+        arguments.budget.max_words.is_none() || arguments.budget.ram.is_some(),
+        "a model has no bound of its own: --max-words only says what --ram is for, so add --ram"
+    );
     match arguments.format {
         Format::Model => models::check_output(&arguments.output)?,
         Format::C => {
@@ -76,6 +80,6 @@ pub fn run(arguments: Arguments) -> Result<()> {
             files::write_whole(&arguments.output, pack::c_array(&name, &bytes)?.as_bytes())?;
         }
     }
-    eprintln!("wrote {} ({numbers}, {} bytes)", arguments.output.display(), bytes.len());
+    note!("wrote {} ({numbers}, {} bytes)", arguments.output.display(), bytes.len());
     Ok(())
 }

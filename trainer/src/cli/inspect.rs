@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::Serialize;
+use sprig_core::Model;
 use sprig_core::layers::{Kind, Layers};
 use sprig_core::model::Encoding;
 use sprig_core::model::container::FORMAT_VERSION;
-use sprig_core::{MAX_WORDS, Model};
 
 use crate::files::shown;
 use crate::models;
@@ -22,7 +22,7 @@ pub struct Arguments {
     model: PathBuf,
     /// A bound on sentence length to give the workspace for; repeat it for more
     #[arg(long, value_name = "N", default_values_t = [16, 32, 64, 128])]
-    #[arg(value_parser = clap::value_parser!(u16).range(1..=MAX_WORDS as i64))]
+    #[arg(value_parser = super::bound_parser())]
     max_words: Vec<u16>,
     /// Print JSON
     #[arg(long)]

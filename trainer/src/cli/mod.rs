@@ -12,6 +12,7 @@ mod train;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
+use clap::builder::RangedI64ValueParser;
 use clap::{CommandFactory, Parser};
 
 /// Sprig: a dependency parser for microcontrollers and desktops
@@ -59,6 +60,15 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn threads_parser() -> RangedI64ValueParser<u16> {
+    clap::value_parser!(u16).range(1..=1024)
+}
+
+/// Reads `--max-words`.
+pub(crate) fn bound_parser() -> RangedI64ValueParser<u16> {
+    clap::value_parser!(u16).range(1..=sprig_core::MAX_WORDS as i64)
 }
 
 /// Whether a reader such as `head` has all that it wants. Other pipes' errors carry a context.

@@ -23,14 +23,14 @@ pub struct Arguments {
     #[command(flatten)]
     threads: Threads,
     /// Refuse longer sentences, as a device with this bound does
-    #[arg(long, value_name = "N")]
-    max_words: Option<usize>,
+    #[arg(long, value_name = "N", value_parser = super::bound_parser())]
+    max_words: Option<u16>,
 }
 
 #[derive(clap::Args)]
 pub struct Threads {
     /// The number of threads, which never changes the output [default: one a core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(long, value_name = "N", value_parser = super::threads_parser())]
     threads: Option<u16>,
 }
 
@@ -46,7 +46,8 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     let model = bytes.open()?;
     arguments.options.at_terminal = Some(io::stdout().is_terminal());
     let confidence = arguments.options.confidence;
-    let host = || Host::new(&model, arguments.max_words)?.with_confidence(confidence);
+    let host =
+        || Host::new(&model, arguments.max_words.map(usize::from))?.with_confidence(confidence);
     let hosts = (0..arguments.threads.count()).map(|_| host()).collect::<Result<_>>()?;
     let splitter = host()?;
     parse::run(&arguments.options, hosts, Some(&|text| splitter.settled_end(text)), io::stdout())

@@ -1,6 +1,6 @@
 //! `trainer train`
 
-use std::num::NonZeroUsize;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -56,9 +56,9 @@ pub struct Arguments {
     /// The same seed and threads give the same model on one machine [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u32>,
-    /// [default: all cores]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
+    /// The number of threads [default: one a core]
+    #[arg(long, value_name = "N", value_parser = super::threads_parser())]
+    threads: Option<u16>,
     /// Go on from MODEL.checkpoint, if there is one
     #[arg(long)]
     resume: bool,
@@ -70,8 +70,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let threads = arguments.threads.map_or(0, NonZeroUsize::get);
-    ensure!(threads <= 1024, "--threads is {threads}: choose 1 to 1024");
+    let threads = arguments.threads.map_or(0, usize::from);
     rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| arguments.train())
 }
 
@@ -125,7 +124,7 @@ impl Arguments {
         parse::run(&options, vec![Host::new(&teacher, None)?], None, &mut trees)?;
         let sentences = treebank::from_text(&String::from_utf8(trees)?)?;
         ensure!(!sentences.is_empty(), "--text has no sentences: write one on each line");
-        eprintln!("{} labelled {} sentences", self.teacher.display(), sentences.len());
+        note!("{} labelled {} sentences", self.teacher.display(), sentences.len());
         Ok(sentences)
     }
 
@@ -140,14 +139,27 @@ impl Arguments {
         Ok(Sources { gold, silver, dev: self.dev.as_deref().map(read_trees).transpose()?, parent })
     }
 
+    fn checkpoint(&self) -> PathBuf {
+        self.output.with_added_extension("checkpoint")
+    }
+
     /// Finds a bad `--output` now, and not after the training.
     fn check_output(&self) -> Result<()> {
+        let checkpoint = self.checkpoint();
         models::check_output(&self.output)?;
-        ensure!(self.plot.as_ref() != Some(&self.output), "--plot and --output name one file");
+        train::check_checkpoint_path(&checkpoint)?;
         self.plot.iter().try_for_each(|plot| files::check_replaces(plot, b"<svg", "picture"))?;
-        for path in self.plot.iter().chain([&self.output]) {
+        let mut written = BTreeSet::new();
+        for path in [&self.output, &checkpoint].into_iter().chain(&self.plot) {
+            let name = path.display();
+            let unwritable = || format!("cannot write {name}: check its folder");
+            let file = files::resolved(path).with_context(unwritable)?;
             tempfile::tempfile_in(std::path::absolute(path)?.with_file_name(""))
-                .with_context(|| format!("cannot write {}: check its folder", path.display()))?;
+                .with_context(unwritable)?;
+            ensure!(
+                written.insert(file),
+                "{name} is where the model or its checkpoint goes: choose another name"
+            );
         }
         Ok(())
     }
@@ -158,25 +170,25 @@ impl Arguments {
         self.check_output()?;
         let corpus = Corpus::gather(self.sources(parent)?, &settings)?;
         let (sentences, words, dev) = (corpus.examples.len(), corpus.words(), corpus.dev.len());
-        eprintln!("training on {sentences} sentences of {words} words, with {dev} dev sentences");
+        note!("training on {sentences} sentences of {words} words, with {dev} dev sentences");
         if !corpus.silver.is_empty() {
-            eprintln!("mixing in {} model-labelled sentences", corpus.silver.len());
+            note!("mixing in {} model-labelled sentences", corpus.silver.len());
         }
         if let Scorer::Compact(compact) = &settings.scorer {
             let each = (sentences as f32 * compact.silver_ratio) as usize;
             let seen = each.saturating_mul(settings.common.epochs.saturating_sub(1).max(1));
             if seen < corpus.silver.len() {
-                eprintln!("warning: training reaches only {seen} of them: raise silver_ratio");
+                note!("warning: training reaches only {seen} of them: raise silver_ratio");
             }
         }
-        corpus.notes.iter().for_each(|note| eprintln!("{note}"));
+        corpus.notes.iter().for_each(|note| note!("{note}"));
 
-        let checkpoint = self.output.with_added_extension("checkpoint");
+        let checkpoint = self.checkpoint();
         let name = checkpoint.display();
         match (self.resume, checkpoint.exists()) {
-            (true, false) => eprintln!("there is no {name}: starting from the beginning"),
+            (true, false) => note!("there is no {name}: starting from the beginning"),
             (false, true) => {
-                eprintln!("warning: the first epoch replaces {name}: --resume goes on from it")
+                note!("warning: the first epoch replaces {name}: --resume goes on from it")
             }
             _ => {}
         }
@@ -184,7 +196,7 @@ impl Arguments {
         let mut run = Run::start(&settings, &corpus, Some(&checkpoint), resume)?;
         let model = train::train(&mut run)?;
         files::write_whole(&self.output, &model)?;
-        eprintln!("wrote {} ({} bytes)", self.output.display(), model.len());
+        note!("wrote {} ({} bytes)", self.output.display(), model.len());
         if let Some(path) = &self.plot {
             files::write_whole(path, train::plot_curves(&run.curves)?.as_bytes())?;
         }

@@ -104,7 +104,7 @@ pub fn compile(board: &Board, build: Build, example: Option<&str>) -> Result<Vec
         None => (["--bin", board.name], built.join(board.name)),
     };
     if !built.exists() {
-        eprintln!("building the firmware for {}, which takes a minute the first time", board.name);
+        note!("building the firmware for {}, which takes a minute the first time", board.name);
     }
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     cargo.current_dir(package).args(["build", "--release", "--quiet"]).args(choice);

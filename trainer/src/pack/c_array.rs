@@ -5,6 +5,13 @@ use anyhow::{Result, ensure};
 /// How such a file starts.
 pub const C_OPENING: &str = "/* A Sprig model";
 
+/// The keywords of C23, what `stddef.h` defines, and `main`.
+const TAKEN: &str = "alignas alignof asm auto bool break case char const constexpr continue default \
+    do double else enum extern false float for goto if inline int long nullptr register restrict \
+    return short signed sizeof static static_assert struct switch thread_local true typedef typeof \
+    typeof_unqual union unsigned void volatile while \
+    NULL max_align_t offsetof ptrdiff_t size_t wchar_t main";
+
 /// Defines `name` and `name_size`. Hyphens and dots in the name become underscores.
 pub fn c_array(name: &str, bytes: &[u8]) -> Result<String> {
     let name = name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
@@ -12,8 +19,7 @@ pub fn c_array(name: &str, bytes: &[u8]) -> Result<String> {
         name.starts_with(|letter: char| letter.is_ascii_alphabetic()),
         "the array takes the file's name, and {name:?} is no name in C: start it with a letter"
     );
-    const KEYWORDS: &str = "auto char const default double float int long short signed static";
-    ensure!(!KEYWORDS.split(' ').any(|it| it == name), "{name} is a keyword of C: rename the file");
+    ensure!(!TAKEN.split(' ').any(|it| it == name), "C has taken the name {name}: rename the file");
     let mut source = format!(
         "{C_OPENING}, for sprig_model_open. Compile it as C11. */\n\
          #include <stddef.h>\n\n\

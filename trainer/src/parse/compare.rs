@@ -8,8 +8,9 @@ use serde::Serialize;
 use sprig_core::Model;
 
 use super::engine::{Answers, Engine, Given, Request, Word};
-use super::input::{Batch, Batches, Input, Passage, Unit};
+use super::input::{Batch, Batches, Input, Unit};
 use super::output::Cursor;
+use super::passage::Passage;
 use super::record::TEXT_FIELD;
 use super::worker::{check_untagged, given_words};
 use super::{Host, pipeline};
@@ -53,6 +54,7 @@ pub fn compare(
     models: [&Model; 2],
     path: &Path,
     input: Input,
+    text_field: Option<&str>,
     threads: usize,
 ) -> Result<Comparison> {
     let hosts = || anyhow::Ok([Host::new(models[0], None)?, Host::new(models[1], None)?]);
@@ -61,9 +63,14 @@ pub fn compare(
         check_untagged(first.tags())?;
         check_untagged(second.tags())?;
     }
+    ensure!(
+        input == Input::Jsonl || text_field.is_none(),
+        "--text-field is for JSON Lines: add --input jsonl"
+    );
+    let field = text_field.unwrap_or(TEXT_FIELD);
     let splitter = |text: &str| first.settled_end(text);
     let batches = Batches::new(vec![(path.into(), input)], Some(&splitter))?;
-    let worker = |_| hosts().map(|mut hosts| move |batch| compare_batch(&mut hosts, batch));
+    let worker = |_| hosts().map(|mut hosts| move |batch| compare_batch(&mut hosts, batch, field));
     let mut total = Comparison::default();
     pipeline::in_order(batches, (0..threads).map(worker).collect::<Result<_>>()?, |part| {
         part.map(|part| total.add(part))
@@ -72,13 +79,13 @@ pub fn compare(
     Ok(total)
 }
 
-fn compare_batch(hosts: &mut [Host; 2], batch: Batch) -> Result<Comparison> {
+fn compare_batch(hosts: &mut [Host; 2], batch: Batch, field: &str) -> Result<Comparison> {
     let mut comparison = Comparison::default();
     let mut compare_unit = |unit: &Unit| match unit {
         Unit::Sentence(sentence) => comparison.add_sentence(hosts, sentence),
         Unit::Passage(passage) => comparison.add_passage(hosts, passage, None),
         Unit::Record(record) => {
-            let passages = record.read(TEXT_FIELD).map_err(anyhow::Error::msg)?.paragraphs;
+            let passages = record.read(field).map_err(anyhow::Error::msg)?.paragraphs;
             passages.iter().try_for_each(|it| comparison.add_passage(hosts, it, Some(record.line)))
         }
     };

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
-use super::input::{Passage, paragraphs};
+use super::paragraph::paragraphs;
+use super::passage::Passage;
 use crate::files::{INVALID_BYTES, LINE_LIMIT, LONG_LINE, excerpt};
 
 /// The field that holds a document's text unless another is named.

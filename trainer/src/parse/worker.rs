@@ -4,8 +4,9 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::Options;
 use super::engine::{Answers, Engine, Given, Request, Tags, Word};
-use super::input::{Batch, Passage, Unit, is_space};
+use super::input::{Batch, Unit};
 use super::output::{Annotated, Cursor, Page, Tokenized};
+use super::passage::{Passage, is_space};
 use super::record::{Record, TEXT_FIELD};
 use crate::treebank::{Sentence, TagColumn};
 

@@ -39,6 +39,11 @@ pub struct Stage {
     pub state: Vec<u8>,
 }
 
+/// Fails if writing a checkpoint to `path` would destroy another kind of file.
+pub fn check_checkpoint_path(path: &Path) -> Result<()> {
+    files::check_replaces(path, &MAGIC, "checkpoint")
+}
+
 impl Checkpoint {
     pub fn write(&self, path: &Path) -> Result<()> {
         let mut bytes = postcard::to_extend(self, [MAGIC, VERSION.to_le_bytes()].concat())?;

@@ -161,7 +161,7 @@ impl<'a> Run<'a> {
         }
         let done = self.checkpoint.stages[number].history.len();
         if done > 0 {
-            eprintln!("{name}: the checkpoint has {done} of {epochs} epochs");
+            note!("{name}: the checkpoint has {done} of {epochs} epochs");
         }
         if done < epochs {
             let mut learner = make_learner(self)?;
@@ -175,7 +175,7 @@ impl<'a> Run<'a> {
             }
         }
         let stage = &self.checkpoint.stages[number];
-        eprintln!("{name}: keeping epoch {}", stage.best_epoch + 1);
+        note!("{name}: keeping epoch {}", stage.best_epoch + 1);
         self.curves.push((name.to_owned(), stage.history.clone()));
         Ok(stage.best.clone())
     }
@@ -220,7 +220,7 @@ impl<'a> Run<'a> {
         let tags = scores.tags.map(|tags| format!("tags {tags:.2}  ")).unwrap_or_default();
         let las = if labelled { format!("LAS {:.2}  ", scores.las) } else { String::new() };
         let seconds = started.elapsed().as_secs_f64();
-        eprintln!("{title}  loss {loss:.4}  dev {tags}UAS {:.2}  {las}{seconds:.1} s", scores.uas);
+        note!("{title}  loss {loss:.4}  dev {tags}UAS {:.2}  {las}{seconds:.1} s", scores.uas);
         Ok(())
     }
 }

@@ -11,6 +11,7 @@ pub mod sparse;
 pub mod tokenizer;
 pub mod window;
 
+pub use checkpoint::check_checkpoint_path;
 pub use corpus::{Corpus, Example, Sources};
 pub use curve::plot_curves;
 pub use dev::DevScores;

@@ -52,10 +52,10 @@ impl Shape {
 pub enum Convolution {
     None,
     ReplaceAdd,
-    #[serde(alias = "replace-mul")]
+    #[serde(rename = "replace-mul")]
     ReplaceMultiply,
     ConcatenateAdd,
-    #[serde(alias = "concatenate-mul")]
+    #[serde(rename = "concatenate-mul")]
     ConcatenateMultiply,
 }
 

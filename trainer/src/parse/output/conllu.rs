@@ -2,7 +2,7 @@
 
 use super::{Annotated, Page, Tokenized};
 use crate::files::shown;
-use crate::parse::input::is_space;
+use crate::parse::passage::is_space;
 use crate::parse::record::Fields;
 use crate::treebank::{Layout, Line, TagColumn, Word};
 

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Cursor, Page, Tokenized, extent};
+use super::sentence::extent;
+use super::{Cursor, Page, Tokenized};
 use crate::files::Place;
 use crate::parse::record::Fields;
 use crate::treebank::Sentence;

@@ -1,21 +1,21 @@
 //! Trees to bytes. Workers format pages side by side, and one writer numbers their sentences.
 
 mod conllu;
+mod cursor;
 mod json;
+mod sentence;
 mod svg;
 mod tree;
 mod writer;
 
-use std::ops::Range;
-
+pub use cursor::Cursor;
+pub use sentence::{Annotated, Tokenized};
 pub use writer::Writer;
 
 use super::Options;
-use super::engine::{Parsed, Tags, Word};
 use super::input::Batch;
 use super::record::Fields;
-use crate::files::{Place, line_ends, shown};
-use crate::treebank::{self, Sentence, TagColumn};
+use crate::files::shown;
 
 /// How trees are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -29,119 +29,6 @@ pub enum Format {
     Tree,
     /// Arcs over words, in one picture
     Svg,
-}
-
-/// A sentence that was found in a text.
-pub struct Tokenized<'a> {
-    /// The passage that the words' spans refer to.
-    pub text: &'a str,
-    /// At least one.
-    pub words: &'a [Word<'a>],
-    pub confidence: Option<f32>,
-    pub column: TagColumn,
-    pub opens_paragraph: bool,
-}
-
-impl<'a> Tokenized<'a> {
-    /// Each surface token's bytes and words.
-    fn tokens(&self) -> impl Iterator<Item = (Range<usize>, &'a [Word<'a>])> + use<'a> {
-        self.words.chunk_by(|_, next| next.continues_token).map(|words| (extent(words), words))
-    }
-}
-
-fn extent(words: &[Word]) -> Range<usize> {
-    words[0].span.start..words[words.len() - 1].span.end
-}
-
-/// A sentence of a treebank.
-pub struct Annotated<'a> {
-    pub sentence: &'a Sentence,
-    /// A word for each of its own, or `None` to keep it as it is.
-    pub parsed: Option<&'a Parsed<'a>>,
-    pub tags: Tags,
-    /// Whether given tags and relations stay.
-    pub keeps: bool,
-}
-
-impl<'a> Annotated<'a> {
-    /// A word of the sentence, with what the model predicts in place of what was given.
-    fn updated(&self, mut word: treebank::Word<'a>) -> treebank::Word<'a> {
-        if let Some(parsed) = self.parsed.map(|parsed| &parsed.words[word.id - 1]) {
-            let fill = |given: &'a str, new| if self.keeps && given != "_" { given } else { new };
-            (word.head, word.relation) = (Some(parsed.head), fill(word.relation, parsed.relation));
-            match self.tags {
-                Tags::Predicted(TagColumn::Upos) => word.upos = fill(word.upos, parsed.tag),
-                Tags::Predicted(_) => word.xpos = fill(word.xpos, parsed.tag),
-                Tags::Given(_) => {}
-            }
-        }
-        word
-    }
-
-    fn confidence_of(&self, word: &treebank::Word) -> Option<f32> {
-        self.parsed?.words[word.id - 1].confidence
-    }
-
-    /// Shows it to `put` as if it had been found in its own text.
-    fn as_tokenized(&self, put: impl FnOnce(&Tokenized)) {
-        let (Tags::Predicted(column) | Tags::Given(column)) = self.tags;
-        let (mut words, mut start) = (Vec::with_capacity(self.sentence.word_count()), 0);
-        let mut given = self.sentence.words().map(|word| self.updated(word));
-        for token in self.sentence.tokens() {
-            let parts: Vec<_> = given.by_ref().take(token.words.len()).collect();
-            let spelt_out = parts.iter().flat_map(|part| part.form.bytes()).eq(token.form.bytes());
-            let (whole, mut end) = (start..start + token.form.len(), start);
-            for (index, part) in parts.iter().enumerate() {
-                end += part.form.len();
-                words.push(Word {
-                    form: part.form,
-                    span: if spelt_out { end - part.form.len()..end } else { whole.clone() },
-                    continues_token: index > 0,
-                    tag: part.tag(column).unwrap_or("_"),
-                    head: part.head.unwrap_or(0),
-                    relation: part.relation,
-                    confidence: self.confidence_of(part),
-                });
-            }
-            start = whole.end + usize::from(token.space_after);
-        }
-        let (text, confidence) = (&self.sentence.text(), self.parsed.and_then(|it| it.confidence));
-        put(&Tokenized { text, words: &words, confidence, column, opens_paragraph: false });
-    }
-}
-
-/// Turns a passage's bytes into places in its file, in time that follows the distance moved.
-pub struct Cursor<'a> {
-    text: &'a str,
-    start: Place,
-    /// A byte, and the characters before it.
-    characters: (usize, usize),
-    /// A byte, and the line ends before it.
-    lines: (usize, usize),
-}
-
-impl<'a> Cursor<'a> {
-    pub fn new(text: &'a str, start: Place) -> Self {
-        Self { text, start, characters: (0, 0), lines: (0, 0) }
-    }
-
-    fn seek(&self, (from, before): (usize, usize), to: usize, count: fn(&str) -> usize) -> usize {
-        match from <= to {
-            true => before + count(&self.text[from..to]),
-            false => before - count(&self.text[to..from]),
-        }
-    }
-
-    /// `byte` must not lie within a CRLF.
-    pub fn line_at(&mut self, byte: usize) -> usize {
-        self.lines = (byte, self.seek(self.lines, byte, |text| line_ends(text, false)));
-        self.start.line + self.lines.1
-    }
-
-    fn character_at(&mut self, byte: usize) -> usize {
-        self.characters = (byte, self.seek(self.characters, byte, |text| text.chars().count()));
-        self.start.character + self.characters.1
-    }
 }
 
 /// The output for one batch, short of the sentences' numbers.

@@ -4,7 +4,9 @@ use std::iter::successors;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Page, Tokenized, extent, shown};
+use super::sentence::extent;
+use super::{Page, Tokenized};
+use crate::files::shown;
 use crate::parse::engine::Word;
 
 pub fn put(page: &mut Page, sentence: &Tokenized) {

@@ -56,7 +56,7 @@ impl<'a> Descent<'a> {
         };
         let factor_counts: Vec<_> =
             instances.iter().zip(&candidates).map(count).collect::<Result<_>>()?;
-        eprintln!("order {order}: {} factors an epoch", factor_counts.iter().sum::<usize>());
+        note!("order {order}: {} factors an epoch", factor_counts.iter().sum::<usize>());
         let Settings { criterion, margin, score_penalty, .. } = *settings;
         Ok(Self {
             settings,

@@ -48,7 +48,7 @@ pub fn train(run: &mut Run, settings: &Settings) -> Result<Vec<Section>> {
         let reused = reusable.iter().find(|(_, section)| section.kind == kind);
         last_was_trained = reused.is_none();
         if let Some((path, section)) = reused {
-            eprintln!("{name}: reusing the network of {}", path.display());
+            note!("{name}: reusing the network of {}", path.display());
             networks.push(section.clone());
         } else {
             let learner =
@@ -67,7 +67,7 @@ pub fn train(run: &mut Run, settings: &Settings) -> Result<Vec<Section>> {
         let scores = DevScores::measure(&Model::open(&run.assemble(&networks)?)?, &run.corpus.dev)?;
         let las =
             if settings.labelled { format!("  LAS {:.2}", scores.las) } else { String::new() };
-        eprintln!("the whole model: dev UAS {:.2}{las}", scores.uas);
+        note!("the whole model: dev UAS {:.2}{las}", scores.uas);
     }
     Ok(networks)
 }

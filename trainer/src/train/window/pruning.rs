@@ -41,7 +41,7 @@ pub fn candidates(
         rows.par_iter().zip(instances).map_init(Pass::default, prune).collect::<Result<_>>()?;
     let count = tightened.into_iter().filter(|&tightened| tightened).count();
     if count > 0 {
-        eprintln!("order {}: {count} long sentences train with fewer heads a word", ensemble.order);
+        note!("order {}: {count} long sentences train with fewer heads a word", ensemble.order);
     }
     Ok(candidates)
 }
@@ -71,7 +71,7 @@ pub fn report(
     }
     for (cap, survival) in caps.iter().filter(|(_, survival)| survival.gold > 0) {
         let cap = cap.map_or("none".to_owned(), |cap| cap.to_string());
-        eprintln!(
+        note!(
             "order {}: pruning dev at threshold {threshold}, cap {cap}: {survival}",
             ensemble.order
         );

@@ -44,7 +44,7 @@ pub fn networks<'a>(
                     && keys.iter().all(|&key| lexicon.find(key).is_some());
                 let order = read.shape.order;
                 if read.shape != settings.shape(order, corpus.relations.len()) || !same_words {
-                    eprintln!(
+                    note!(
                         "warning: order {order} of {name} has other sizes or words than these \
                          settings and this treebank give: a reused network stays as it is"
                     );

@@ -65,7 +65,7 @@ impl Vocabulary {
                 found > 0,
                 "{name} has none of the treebank's frequent words: check its language"
             );
-            eprintln!("{name} has vectors for {found} of the model's {words} words");
+            note!("{name} has vectors for {found} of the model's {words} words");
         }
         Ok(Self { lexicon, tags: corpus.tags.len(), pretrained })
     }

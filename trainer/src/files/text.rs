@@ -1,11 +1,12 @@
-//! Reading text files, and writing files whole.
+//! Reading text, whole or as a stream.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::{Decoder, DecoderResult};
+
+use super::open;
 
 /// The most bytes in a line of a file that is read by lines. Running text has no such limit.
 pub const LINE_LIMIT: usize = 16 << 20;
@@ -17,12 +18,6 @@ pub const INVALID_BYTES: char = '\0';
 pub const LONG_LINE: &str = "\0long";
 /// The bytes asked of the system at a time.
 const BLOCK: usize = 64 << 10;
-
-/// Opens a file to read its bytes.
-pub fn open(path: &Path) -> Result<File> {
-    ensure!(!path.is_dir(), "{} is a folder: name a file in it", path.display());
-    File::open(path).with_context(|| format!("cannot read {}", path.display()))
-}
 
 /// Reads a small text file, such as a preset.
 pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
@@ -220,68 +215,6 @@ pub fn line_ends(text: &str, after_return: bool) -> usize {
         .count()
 }
 
-/// The start of `text` for a message, in quotes and with its control characters escaped.
-pub fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((end, _)) => format!("{:?}…", &text[..end]),
-        None => format!("{text:?}"),
-    }
-}
-
-/// `text` for the eye: a terminal would obey control characters, and XML cannot hold them.
-pub fn shown(text: &str) -> String {
-    let visible = |character: char| match character {
-        _ if character.is_whitespace() => ' ',
-        // Besides, the marks that reorder what follows them, and the two that XML forbids.
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => '\u{fffd}',
-        _ if character.is_control() => '\u{fffd}',
-        _ => character,
-    };
-    text.chars().map(visible).collect()
-}
-
-/// Fails unless `path` is free, or holds the `kind` of file that starts with `opening`.
-pub fn check_replaces(path: &Path, opening: &[u8], kind: &str) -> Result<()> {
-    let (name, mut start) = (path.display(), Vec::new());
-    ensure!(!path.is_dir(), "{name} is a folder: name a file in it");
-    if path.is_file() {
-        let mut file = open(path)?.take(opening.len() as u64);
-        file.read_to_end(&mut start).with_context(|| format!("cannot read {name}"))?;
-    }
-    ensure!(opening.starts_with(&start), "{name} exists and is no {kind}: choose another name");
-    Ok(())
-}
-
-/// Replaces the file at `path` in one step: a crash or a full disk leaves the old one as it was.
-pub fn write_whole(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
-    let path = path.as_ref();
-    replace(path, bytes).with_context(|| format!("cannot write {}", path.display()))
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A pipe or a device must be written to, not replaced.
-        return fs::write(path, bytes);
-    }
-    // A link keeps pointing where it did.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().unwrap_or(&path);
-    // Created as any file is, so that it gets the user's usual permissions.
-    let mut new = tempfile::Builder::new()
-        .prefix(".sprig-")
-        .make_in(folder, |path| File::create_new(path))?;
-    new.as_file_mut().write_all(bytes)?;
-    if let Some(old) = old {
-        new.as_file().set_permissions(old.permissions())?;
-    }
-    new.as_file().sync_all()?;
-    new.persist(&path)?;
-    // Some systems cannot sync a folder. The file is whole either way.
-    File::open(folder).and_then(|folder| folder.sync_all()).ok();
-    Ok(())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -328,19 +261,5 @@ mod tests {
         }
         let error = lines(b"a\n".chain(io::repeat(b'x'))).unwrap_err().to_string();
         assert!(error.starts_with("file:2: the line is past the limit of 16 MiB"), "{error}");
-    }
-
-    #[test]
-    fn a_written_file_is_whole_and_has_ordinary_permissions() {
-        let folder = tempfile::tempdir().unwrap();
-        let (plain, whole) = (folder.path().join("plain"), folder.path().join("whole"));
-        fs::write(&plain, "").unwrap();
-        write_whole(&whole, b"first").unwrap();
-        write_whole(&whole, b"second").unwrap();
-        assert_eq!(read_text(&whole).unwrap(), "second");
-        let permissions = |path| fs::metadata(path).unwrap().permissions();
-        assert_eq!(permissions(&whole), permissions(&plain));
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
-        assert!(write_whole(folder.path().join("absent/file"), b"").is_err());
     }
 }

@@ -1,25 +1,18 @@
 //! Treebanks as training sees them: numbered tags and relations, and trees with one root.
 
-use std::collections::BTreeSet;
+mod labels;
+mod trees;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, ensure};
 use sprig_core::MAX_WORDS;
-use sprig_core::decode::Decoder;
-use sprig_core::model::labels::Names;
-use sprig_core::model::{Encoding, Labels};
 
+use self::labels::{inventory, tag_column};
+use self::trees::{crossing_notes, single_root, usable};
 use super::compact::Parent;
 use super::{Scorer, Settings};
 use crate::eval::PUNCTUATION;
 use crate::loss;
-use crate::pack::Section;
-use crate::treebank::{Sentence, TagColumn, Word};
-
-/// Above this percentage of crossing arcs, the spanning decoder is worth a try.
-const MANY_CROSSING_ARCS: f64 = 2.0;
-
-/// The most tags, and the most relations, in a model.
-const MAX_LABELS: usize = 4096;
+use crate::treebank::{Sentence, TagColumn};
 
 /// Stands for a tag, head or relation that the treebank leaves blank. Only `compact` meets it.
 pub const UNKNOWN: u16 = loss::UNKNOWN_HEAD;
@@ -214,152 +207,4 @@ impl Corpus {
     pub fn words(&self) -> usize {
         self.examples.iter().map(|example| example.forms.len()).sum()
     }
-
-    /// The model's section with the names of the tags and relations.
-    pub fn labels_section(&self) -> Result<Section> {
-        let mut uses = self.parent.as_ref().map(|parent| parent.uses.clone()).unwrap_or_default();
-        uses.resize(self.relations.len(), 0);
-        for example in self.examples.iter().chain(&self.silver) {
-            for (&head, &relation) in example.heads.iter().zip(&example.relations) {
-                if let Some(uses) = uses.get_mut(usize::from(relation)) {
-                    let is_root = head == 0
-                        || (head == UNKNOWN && self.relations[usize::from(relation)] == "root");
-                    *uses |= if is_root { Labels::UNDER_ROOT } else { Labels::UNDER_WORD };
-                }
-            }
-        }
-        let (tags, relations) = (joined(&self.tags)?, joined(&self.relations)?);
-        let labels = Labels {
-            column: self.column,
-            tags: Names { ends: &tags.0, text: &tags.1 },
-            relations: Names { ends: &relations.0, text: &relations.1 },
-            uses: &uses,
-        };
-        Ok(Section::new(Labels::SECTION, Encoding::Plain, postcard::to_stdvec(&labels)?))
-    }
-}
-
-/// The column that the model's tags come from.
-fn tag_column(trees: &[&Sentence], dev: &[Sentence], settings: &Settings) -> Result<TagColumn> {
-    const UNIVERSAL: [&str; 18] = [
-        "ADJ", "ADP", "ADV", "AUX", "CCONJ", "CONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON",
-        "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X",
-    ];
-    let words = || trees.iter().flat_map(|tree| tree.words());
-    let has = |column| words().any(|word| word.tag(column).is_some());
-    // Malt-TAB's one tag stands in both columns, and a Penn file may repeat its own.
-    let is_own = |word: Word| word.upos != "_" && !UNIVERSAL.contains(&word.upos);
-    let repeats_own = words().all(|word| word.upos == word.xpos) && words().any(is_own);
-    let xpos = repeats_own || (!has(TagColumn::Upos) && has(TagColumn::Xpos));
-    let column =
-        settings.common.tags.unwrap_or(if xpos { TagColumn::Xpos } else { TagColumn::Upos });
-    ensure!(
-        settings.common.tags.is_none() || has(column),
-        "the training data has no tags in the model's tag column: fill it, or set `tags` to the other"
-    );
-    if !matches!(settings.scorer, Scorer::Compact(_)) {
-        let untagged =
-            |sentence: &&Sentence| sentence.words().all(|word| word.tag(column).is_none());
-        if let Some(sentence) = trees.iter().copied().chain(dev).find(untagged) {
-            bail!(
-                "this scorer reads tags, and the training or dev sentence on line {} has none: \
-                 tag the file, or use the compact preset",
-                sentence.line()
-            );
-        }
-    }
-    Ok(column)
-}
-
-/// Keeps the sentences that have a tree within the bound, or a `partial` one, and notes the others.
-fn usable<S: std::borrow::Borrow<Sentence>>(
-    mut sentences: Vec<S>,
-    role: &str,
-    bound: usize,
-    partial: bool,
-    notes: &mut Vec<String>,
-) -> Result<Vec<S>> {
-    let mut skip = |cause: &str, unfit: &dyn Fn(&Sentence) -> bool| {
-        let skipped: Vec<S> =
-            sentences.extract_if(.., |sentence| unfit(S::borrow(sentence))).collect();
-        if let Some(first) = skipped.first() {
-            let (count, line) = (skipped.len(), first.borrow().line());
-            notes.push(format!(
-                "skipping {count} {role} sentences {cause} (the first on line {line})"
-            ));
-        }
-    };
-    skip(&format!("of more than {bound} words"), &|sentence| sentence.word_count() > bound);
-    skip("with no heads", &|sentence| sentence.words().all(|word| word.head.is_none()));
-    skip("with unknown heads, which only `compact` learns from", &|sentence| {
-        !partial && sentence.heads().is_none()
-    });
-    ensure!(!sentences.is_empty(), "no {role} sentence is left: {}", notes.join("; "));
-    Ok(sentences)
-}
-
-/// Each word's head and relation, with any further roots moved under the first.
-fn single_root(sentence: &Sentence, labelled: bool) -> Vec<(u16, &str)> {
-    let mut first_root: Option<(u16, &str)> = None;
-    let arcs =
-        sentence.words().map(|word| match (word.head.unwrap_or(UNKNOWN.into()), first_root) {
-            (0, None) => {
-                first_root = Some((word.id as u16, word.relation));
-                (0, if labelled { word.relation } else { "root" })
-            }
-            (0, Some((root, relation))) => {
-                (root, if labelled && word.relation != relation { word.relation } else { "dep" })
-            }
-            (head, _) => (head as u16, if labelled { word.relation } else { "dep" }),
-        });
-    arcs.collect()
-}
-
-/// The names that are `known`, and then the new ones.
-fn inventory<'a>(
-    what: &str,
-    known: &[String],
-    names: impl Iterator<Item = &'a str>,
-) -> Result<Vec<String>> {
-    let mut names: BTreeSet<&str> = names.collect();
-    names.retain(|name| !known.iter().any(|known| known == name));
-    if known.is_empty() && names.is_empty() {
-        names.insert("_");
-    }
-    let count = known.len() + names.len();
-    ensure!(
-        count <= MAX_LABELS,
-        "the treebank has {count} {what}, over the limit of {MAX_LABELS}: check its columns"
-    );
-    if let Some(name) = names.iter().find(|name| name.contains(char::is_control)) {
-        bail!("{name:?} among the treebank's {what} has a control character: remove it");
-    }
-    Ok(known.iter().cloned().chain(names.into_iter().map(str::to_owned)).collect())
-}
-
-/// The ends and the text of [`Names`].
-fn joined(names: &[String]) -> Result<(Vec<u8>, String)> {
-    let (mut ends, mut text) = (Vec::new(), String::new());
-    for name in names {
-        text.push_str(name);
-        let end =
-            u16::try_from(text.len()).context("the tags' or relations' names are over 64 KiB")?;
-        ends.extend(end.to_le_bytes());
-    }
-    Ok((ends, text))
-}
-
-fn crossing_notes(examples: &[Example], decoder: Decoder) -> Vec<String> {
-    let (mut arcs, mut crossing, mut sentences) = (0, 0, 0);
-    for example in examples.iter().filter(|example| !example.heads.contains(&UNKNOWN)) {
-        let count = loss::crossing(&example.heads).into_iter().filter(|&crosses| crosses).count();
-        (arcs, crossing, sentences) =
-            (arcs + example.heads.len(), crossing + count, sentences + usize::from(count > 0));
-    }
-    let share = 100.0 * crossing as f64 / arcs.max(1) as f64;
-    let mut notes = vec![format!("{share:.2}% of the arcs cross, in {sentences} sentences")];
-    if share > MANY_CROSSING_ARCS && decoder == Decoder::Eisner {
-        notes.push("Eisner's decoder cannot give these: try `--set decoder=spanning`".to_owned());
-    }
-    notes
 }

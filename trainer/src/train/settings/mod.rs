@@ -2,18 +2,21 @@
 //!
 //! Keys are flat. Those of [`Common`] serve every scorer, and the rest belong to the one named.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod entries;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use serde::de::DeserializeOwned;
+use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use sprig_core::MAX_WORDS;
 use sprig_core::decode::Decoder;
-use toml::{Spanned, Table, Value};
 
+use self::entries::{Entry, deserialize, inherit, parse, preset};
 use super::{compact, sparse, tokenizer, window};
 use crate::budget::{Budget, Bytes};
 use crate::files;
@@ -29,7 +32,7 @@ pub const UNSTATED: &str = "unstated";
 
 macro_rules! presets {
     ($($name:literal),* $(,)?) => {
-        &[$(($name, include_str!(concat!("../../presets/", $name, ".toml")))),*]
+        &[$(($name, include_str!(concat!("../../../presets/", $name, ".toml")))),*]
     };
 }
 
@@ -231,28 +234,6 @@ pub enum Source<'a> {
     File(&'a Path),
 }
 
-/// Puts what a parent model suggests before `entries`, and what it fixes after them.
-fn inherit(entries: Vec<Entry>, parent: &compact::Parent) -> Result<Vec<Entry>> {
-    let read = |assignments: &[String]| -> Result<Vec<Entry>> {
-        let entries = assignments.iter().map(|assignment| Entry::assigned(assignment));
-        entries.map(|entry| Ok(Entry { place: "--init".into(), ..entry? })).collect()
-    };
-    let fixed = read(&parent.fixed)?;
-    for Entry { place, key, value } in &entries {
-        ensure!(
-            key != "tokenizer",
-            "{place}: a fine-tuned model keeps its parent's tokenizer: leave it out"
-        );
-        if let Some(own) = fixed.iter().find(|own| own.key == *key && own.value != *value) {
-            bail!(
-                "{place}: a fine-tuned model keeps its parent's {key}, {}: leave it out",
-                own.value
-            );
-        }
-    }
-    Ok(read(&parent.suggested)?.into_iter().chain(entries).chain(fixed).collect())
-}
-
 /// Fails with the setting's name and range, unless `value` lies in it.
 pub fn within<T: PartialOrd + Display>(
     key: &str,
@@ -266,145 +247,4 @@ pub fn within<T: PartialOrd + Display>(
         range.end()
     );
     Ok(())
-}
-
-/// One top-level key, and where it was set.
-struct Entry {
-    place: String,
-    key: String,
-    value: Value,
-}
-
-impl Entry {
-    fn assigned(assignment: &str) -> Result<Self> {
-        let place = format!("--set {assignment}");
-        let (path, text) =
-            assignment.split_once('=').with_context(|| format!("{place}: write KEY=VALUE"))?;
-        let (path, text) = (path.trim(), text.trim());
-        // A shell has already taken the quotes off a string.
-        let value = match text.parse() {
-            Ok(value) if !["name", "version", "licence"].contains(&path) => value,
-            _ => Value::from(text),
-        };
-        let mut keys = path.split('.');
-        let key = keys.next().unwrap_or(path);
-        let value =
-            keys.rfold(value, |value, key| Table::from_iter([(key.to_owned(), value)]).into());
-        Ok(Self { place, key: key.to_owned(), value })
-    }
-}
-
-fn preset(name: &str) -> Result<Vec<Entry>> {
-    let Some((_, text)) = PRESETS.iter().find(|(known, _)| *known == name) else {
-        let names: Vec<_> = PRESETS.iter().map(|(name, _)| *name).collect();
-        bail!("there is no preset {name:?}: choose one of {}", names.join(", "));
-    };
-    parse(&format!("preset {name}"), text, None)
-}
-
-/// A file's entries, after those of the preset that it names, or else of `base`.
-fn parse(source: &str, text: &str, base: Option<&str>) -> Result<Vec<Entry>> {
-    let table: BTreeMap<Spanned<String>, Value> =
-        toml::from_str(text).with_context(|| format!("{source} is not valid TOML"))?;
-    let (mut inherited, mut entries) =
-        (base.map(preset).transpose()?.unwrap_or_default(), Vec::new());
-    for (key, value) in table {
-        let line = 1 + text.bytes().take(key.span().start).filter(|&byte| byte == b'\n').count();
-        let (place, key) = (format!("{source}:{line}"), key.into_inner());
-        match (key.as_str(), &value) {
-            ("preset", Value::String(name)) => inherited = preset(name).context(place)?,
-            _ => entries.push(Entry { place, key, value }),
-        }
-    }
-    inherited.extend(entries);
-    Ok(inherited)
-}
-
-/// Sets a key. A table keeps those of its keys that `value` lacks.
-fn merge(table: &mut Table, key: &str, value: &Value) {
-    match (table.get_mut(key), value) {
-        (Some(Value::Table(old)), Value::Table(new)) => {
-            new.iter().for_each(|(key, value)| merge(old, key, value))
-        }
-        _ => drop(table.insert(key.to_owned(), value.clone())),
-    }
-}
-
-/// Later entries win. Each is tried as it comes, so that an error can name its place.
-fn deserialize<T: DeserializeOwned + Default>(entries: &[Entry]) -> Result<T> {
-    let (mut table, mut settings) = (Table::new(), T::default());
-    for Entry { place, key, value } in entries {
-        merge(&mut table, key, value);
-        settings = table.clone().try_into().map_err(|error: toml::de::Error| {
-            let cause = error.message().replace("unknown field", "unknown setting");
-            let unknown = cause.starts_with(&format!("unknown setting `{key}`"));
-            let common = format!("; every scorer also has {}", COMMON_KEYS.join(", "));
-            anyhow!("{place}: {cause}{}", if unknown { &common } else { "" })
-        })?;
-    }
-    Ok(settings)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn refusal(assignment: &str) -> String {
-        format!("{:#}", Settings::from_preset("compact", &[assignment]).unwrap_err())
-    }
-
-    #[test]
-    fn every_preset_reads() {
-        for (name, _) in PRESETS {
-            let settings = Settings::from_preset(name, &["version=2"]).unwrap();
-            assert_eq!(
-                (settings.common.name.unwrap().as_str(), &*settings.common.version),
-                (*name, "2")
-            );
-        }
-    }
-
-    #[test]
-    fn stored_settings_come_back_the_same_and_gain_later_defaults() {
-        for (name, _) in PRESETS {
-            let text = toml::to_string(&Settings::from_preset(name, &[""; 0]).unwrap()).unwrap();
-            let earlier = text.replace("longest_sentence = 1024\n", "");
-            assert_ne!(earlier, text);
-            assert_eq!(toml::to_string(&Settings::from_stored(&earlier).unwrap()).unwrap(), text);
-        }
-    }
-
-    #[test]
-    fn the_common_keys_are_the_common_fields() {
-        let common = Common {
-            tags: Some(TagColumn::Upos),
-            name: Some("a".into()),
-            flash: Some(Bytes(1)),
-            ram: Some(Bytes(1)),
-            max_words: Some(1),
-            ..Common::default()
-        };
-        let mut keys = COMMON_KEYS;
-        keys.sort_unstable();
-        assert!(Table::try_from(common).unwrap().keys().eq(keys));
-    }
-
-    #[test]
-    fn nested_keys_add_to_their_tables() {
-        let assignments = ["tokenizer.lexicon.anywhere=[\"Zzz.\"]", "tokenizer.copies=1"];
-        let text =
-            toml::to_string(&Settings::from_preset("compact", &assignments).unwrap()).unwrap();
-        assert!(text.contains("Zzz.") && text.contains("copies = 1"), "{text}");
-    }
-
-    #[test]
-    fn a_bad_setting_is_named_with_its_place() {
-        assert!(refusal("widht=64").starts_with("--set widht=64: unknown setting `widht`"));
-        assert!(refusal("width=wide").starts_with("--set width=wide: invalid type"));
-        assert_eq!(refusal("dropout=1.5"), "dropout is 1.5: choose 0 to 0.9");
-        assert_eq!(refusal("width"), "--set width: write KEY=VALUE");
-        let entries = parse("a.toml", "preset = \"compact\"\n\nepochs = -1\n", None).unwrap();
-        let error = Settings::resolve(entries, "a", &[""; 0], None).unwrap_err();
-        assert!(error.to_string().starts_with("a.toml:3: "), "{error}");
-    }
 }

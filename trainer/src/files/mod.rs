@@ -1,0 +1,20 @@
+//! Users' files.
+
+mod quote;
+mod text;
+mod whole;
+
+use std::fs::File;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+pub use quote::{excerpt, shown};
+pub use text::{INVALID_BYTES, LINE_LIMIT, LONG_LINE, Place, TextReader, line_ends, read_text};
+pub use whole::{check_replaces, resolved, write_whole};
+
+/// Opens a file to read its bytes.
+pub fn open(path: &Path) -> Result<File> {
+    ensure!(!path.is_dir(), "{} is a folder: name a file in it", path.display());
+    File::open(path).with_context(|| format!("cannot read {}", path.display()))
+}

@@ -106,6 +106,12 @@ def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+def fast_products(device: torch.device) -> torch.autocast:
+    """Products in bfloat16, unless a CPU would have to emulate them."""
+    native = device.type == "cuda" or torch.cpu.get_capabilities().get("avx512_bf16", False)
+    return torch.autocast(device.type, dtype=torch.bfloat16, enabled=native)
+
+
 def save(network: Network, path: Path, **extra: object) -> None:
     """Writes the network, and anything else that `read` should give back, whole."""
     partial = path.with_name(path.name + ".partial")

@@ -5,7 +5,7 @@
 import torch
 
 from .batches import by_length, padded
-from .network import FORBIDDEN, Network
+from .network import FORBIDDEN, Network, fast_products
 from .spanning import best_tree
 from .treebank import Sentence
 
@@ -18,7 +18,7 @@ def parse(network: Network, shown: list[list[str]], lengths: list[int]) -> list[
     pieces = [network.splitter.split(forms) for forms in shown]
     is_root = torch.tensor([relation == "root" for relation in shape.relations], device=device)
     trees = {}
-    with torch.no_grad(), torch.autocast(device.type, dtype=torch.bfloat16):
+    with torch.no_grad(), fast_products(device):
         for group in by_length(pieces, BATCH_PIECES):
             tags, arcs, roles = network(network.splitter.batch([pieces[i] for i in group], device))
             arcs = arcs.log_softmax(2)

@@ -12,7 +12,7 @@ from torch.nn.functional import cross_entropy
 
 from . import treebank
 from .batches import by_length, padded
-from .network import Network, Shape, best_device, read, save
+from .network import Network, Shape, best_device, fast_products, read, save
 from .score import score
 from .settings import Settings
 from .styles import spoken
@@ -37,7 +37,7 @@ def loss(network: Network, sentences: list[Sentence]) -> torch.Tensor:
             [list(map(shape.relations.index, sentence.relations)) for sentence in sentences],
         )
     )
-    with torch.autocast(device.type, dtype=torch.bfloat16):
+    with fast_products(device):
         tag_scores, arc_scores, roles = network(batch)
         relation_scores = network.relations(roles, heads.clamp(min=0))
     pairs = ((tag_scores, tags), (arc_scores, heads), (relation_scores, relations))

@@ -69,6 +69,15 @@ impl Budget {
         self.flash.is_some() || self.ram.is_some()
     }
 
+    /// Fails for a bound that would have no effect.
+    pub fn check_bound(&self) -> anyhow::Result<()> {
+        anyhow::ensure!(
+            self.max_words.is_none() || self.ram.is_some(),
+            "a model has no bound of its own: --max-words only says what --ram is for, so add --ram"
+        );
+        Ok(())
+    }
+
     fn bound(&self) -> usize {
         self.max_words.unwrap_or(DEFAULT_MAX_WORDS).into()
     }

@@ -45,7 +45,7 @@ typedef int32_t SprigStatus;
  */
 typedef struct SprigModel {
   /**
-   * Zero until it is open.
+   * The library's own. Zero until it is open.
    */
   size_t opened;
   /**
@@ -80,8 +80,13 @@ typedef struct SprigWord {
   uint32_t head;
   /**
    * 256 times the natural logarithm of the probability that head and relation are right.
+   * Unless the parser asks for it, it is `INT32_MIN`, which passes no threshold.
    */
   int32_t confidence;
+  /**
+   * Whether it is a later word of a token that holds several, as "n't" is of "don't".
+   */
+  bool continues_token;
 } SprigWord;
 
 /**

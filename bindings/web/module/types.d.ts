@@ -13,7 +13,7 @@ export interface Parser {
    * A blank line ends a sentence. One of more than 256 words is cut at its likeliest boundary.
    */
   parse(text: string): IterableIterator<Sentence>;
-  /** Writes this parser's sentences as `trainer parse --confidence` does. */
+  /** Writes this parser's sentences. An int8 model gives `trainer parse --confidence`'s bytes. */
   toConllu(sentences: Iterable<Sentence>): string;
 }
 

@@ -2,7 +2,7 @@
 //!
 //! A span covers the words `start..=end` and is headed by one of those two. It is *incomplete* if
 //! it holds the arc between them, and *complete* if the far end can take no more dependents.
-//! [`Chart::operands`] states the recurrence. The forward sweep reduces it in any semiring, the
+//! `Chart::operands` states the recurrence. The forward sweep reduces it in any semiring, the
 //! reverse sweep turns sums into marginals, and backtracking finds the best splits again.
 
 use super::semiring::{Best, LogSum, Semiring, Summing, sums};

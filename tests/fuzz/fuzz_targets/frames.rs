@@ -27,7 +27,8 @@ fn framed(message: &impl serde::Serialize) -> Vec<u8> {
 }
 
 fn ask(board: &mut MockBoard) -> Vec<u8> {
-    let command = Command::Parse { bound: None, confidence: false, input: Input::Sentence("Go on") };
+    let command =
+        Command::Parse { bound: None, confidence: false, input: Input::Sentence("Go on") };
     board.exchange(&framed(&Request { number: 1, command }))
 }
 

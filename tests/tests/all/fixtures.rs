@@ -36,6 +36,10 @@ fn each_float_model_still_quantizes() {
     }
 }
 
+fn last_loss(log: &str) -> f64 {
+    log.rsplit_once("  loss ").unwrap().1.split(' ').next().unwrap().parse().unwrap()
+}
+
 #[test]
 fn each_checkpoint_resumes_under_its_preset_to_its_model() {
     let (scratch, treebank) = (Scratch::new(), fixture("train.conllu"));
@@ -46,8 +50,11 @@ fn each_checkpoint_resumes_under_its_preset_to_its_model() {
         train.args(["--train", &treebank, "--dev", &treebank]);
         train.args((kind == "compact").then(|| format!("--silver={}", fixture("input.conllu"))));
         let log = String::from_utf8(train.assert().success().get_output().stderr.clone()).unwrap();
-        assert!(log.contains("the checkpoint has") && log.contains("  loss "), "{log}");
-        // Another processor rounds the last epochs differently, so the bytes may differ.
+        assert!(log.contains("the checkpoint has"), "{log}");
+        // The best epoch may lie in the checkpoint already, so only the loss shows a misread state.
+        // Another processor rounds the last epochs differently.
+        let stored = last_loss(&fs::read_to_string(fixture(&format!("{kind}.log"))).unwrap());
+        assert!((last_loss(&log) - stored).abs() <= 0.02 * stored, "{stored} in {log}");
         let model = fixture(&format!("{kind}-float.sprig"));
         succeeds(&["compare", &model, &output, &treebank, "--min-agreement=95"], "");
     }

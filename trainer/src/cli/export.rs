@@ -41,10 +41,7 @@ enum Format {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    ensure!(
-        arguments.budget.max_words.is_none() || arguments.budget.ram.is_some(),
-        "a model has no bound of its own: --max-words only says what --ram is for, so add --ram"
-    );
+    arguments.budget.check_bound()?;
     match arguments.format {
         Format::Model => models::check_output(&arguments.output)?,
         Format::C => {

@@ -10,8 +10,14 @@ use super::open;
 
 /// The one name of a file that may not exist yet, whatever links and dots lead to it.
 pub fn resolved(path: &Path) -> io::Result<PathBuf> {
-    fs::canonicalize(path).or_else(|_| {
+    fs::canonicalize(path).or_else(|error| {
+        if error.kind() != io::ErrorKind::NotFound {
+            return Err(error);
+        }
         let path = std::path::absolute(path)?;
+        if let Ok(target) = fs::read_link(&path) {
+            return resolved(&path.with_file_name(target));
+        }
         Ok(fs::canonicalize(path.with_file_name(""))?.join(path.file_name().unwrap_or_default()))
     })
 }
@@ -20,7 +26,8 @@ pub fn resolved(path: &Path) -> io::Result<PathBuf> {
 pub fn check_replaces(path: &Path, opening: &[u8], kind: &str) -> Result<()> {
     let (name, mut start) = (path.display(), Vec::new());
     ensure!(path != Path::new("-"), "a {kind} does not go to standard output: name a file");
-    ensure!(!path.is_dir(), "{name} is a folder: name a file in it");
+    let is_folder = path.is_dir() || name.to_string().ends_with(std::path::is_separator);
+    ensure!(!is_folder, "{name} is a folder: name a file in it");
     if path.is_file() {
         let mut file = open(path)?.take(opening.len() as u64);
         file.read_to_end(&mut start).with_context(|| format!("cannot read {name}"))?;
@@ -62,6 +69,19 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[cfg(unix)]
+    #[test]
+    fn a_link_is_followed_to_a_new_file_and_a_new_folder_is_no_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let [link, ring, real] = ["link", "ring", "real"].map(|name| folder.path().join(name));
+        std::os::unix::fs::symlink("real", &link).unwrap();
+        write_whole(&link, b"new").unwrap();
+        assert!(link.is_symlink() && fs::read(real).unwrap() == b"new");
+        std::os::unix::fs::symlink("ring", &ring).unwrap();
+        assert!(write_whole(&ring, b"").is_err());
+        assert!(check_replaces(&folder.path().join("absent/"), b"", "model").is_err());
+    }
 
     #[test]
     fn a_written_file_is_whole_and_has_ordinary_permissions() {

@@ -207,7 +207,8 @@ impl<'a> Run<'a> {
         let labelled = self.settings.scorer.labelled();
         let merit = |scores: &DevScores| if labelled { scores.las } else { scores.uas };
         let stage = &mut self.checkpoint.stages[number];
-        if stage.history.get(stage.best_epoch).is_none_or(|(_, best)| merit(&scores) > merit(best))
+        // A small dev set often ties, and the later epoch has learned more.
+        if stage.history.get(stage.best_epoch).is_none_or(|(_, best)| merit(&scores) >= merit(best))
         {
             (stage.best_epoch, stage.best) = (index, sections);
         }

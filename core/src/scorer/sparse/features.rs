@@ -1,6 +1,6 @@
 //! McDonald's first-order features, hashed to slots of a weight table. The trainer shares these.
 //!
-//! A word is seen in a few [`View`]s, each hashed once. A feature pairs a view of the head with one
+//! A word is seen in a few `View`s, each hashed once. A feature pairs a view of the head with one
 //! of the dependent, so it costs one multiplication.
 
 use crate::layers::Key;
@@ -56,7 +56,7 @@ const RELATION_TEMPLATES: [(View, View); 18] = [
     (Tag, TagAndPrevious), (TagAndPrevious, Tag),
 ];
 
-/// The root or a word: a hash for each [`View`].
+/// The root or a word: a hash for each `View`.
 pub type Node = [u32; EndingAndTag as usize + 1];
 
 /// The features of one relation. A word with very many relatives loses the rightmost.

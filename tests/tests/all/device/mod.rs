@@ -27,5 +27,8 @@ fn sentence_of(words: usize) -> String {
 
 #[test]
 fn the_readmes_firmware_finds_the_object() {
+    let readme = include_str!("../../../../README.md");
+    let shown = readme.split_once("```rust\n").unwrap().1.split_once("```").unwrap().0;
+    assert!(include_str!("../../../../firmware/boards/examples/direct_object.rs").ends_with(shown));
     assert_eq!(example::direct_object("Give him the keys.", &mut [0; _]), Some("keys"));
 }

@@ -208,6 +208,7 @@ impl Settings {
         within("epochs", common.epochs, 1..=10_000)?;
         within("longest_sentence", common.longest_sentence, 1..=MAX_WORDS)?;
         within("max_words", common.max_words.map_or(1, usize::from), 1..=MAX_WORDS)?;
+        common.budget().check_bound()?;
         ensure!(
             common.scorer == "compact" || !common.budget().is_set(),
             "a budget chooses sizes for the compact scorer only: give it to `export` instead"

@@ -13,3 +13,9 @@ REGION_ALIAS("REGION_DATA", RAM);
 REGION_ALIAS("REGION_BSS", RAM);
 REGION_ALIAS("REGION_HEAP", RAM);
 REGION_ALIAS("REGION_STACK", STACK);
+
+/* Nothing unwinds, and the tables for it would take 5 KB of flash. */
+SECTIONS
+{
+  /DISCARD/ : { *(.eh_frame) }
+}

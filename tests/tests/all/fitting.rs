@@ -121,11 +121,11 @@ fn a_teacher_labels_plain_text_and_its_trees_are_mixed_in() {
 fn a_budget_is_met_or_refused_with_the_least_that_would_do() {
     let (scratch, sample) = (Scratch::new(), sample());
     let (float, int8) = (scratch.path("float.sprig"), scratch.path("int8.sprig"));
-    let train = ["train", "--train", &sample, "--output", &float, "--epochs=1", "--max-words=16"];
+    let train = ["train", "--train", &sample, "--output", &float, "--epochs=1"];
     let mut weights = Vec::new();
     for (flash, ram) in [(24, 64), (96, 4), (96, 64)] {
         let budget = [&*format!("--flash={flash}K"), &format!("--ram={ram}K")].map(str::to_owned);
-        trainer(&train).args(&budget).assert().success();
+        trainer(&train).arg("--max-words=16").args(&budget).assert().success();
         trainer(&["export", &float, "--quantize", "--output", &int8, "--max-words=16"])
             .args(&budget)
             .assert()

@@ -221,7 +221,7 @@ fn bad_input_is_refused_with_the_place_and_the_cause() {
     let cases: [(&[&str], &[u8], &str); 5] = [
         (&[], b"Fine.\n\ncaf\xe9\n", "standard input:3: the bytes here are not valid UTF-8"),
         (&["absent.txt"], b"", "cannot read absent.txt"),
-        (&["--max-words", "2000"], b"", "from 1 to 1024"),
+        (&["--max-words", "2000"], b"", "2000 is not in 1..=1024"),
         (&["--keep"], b"Text.", "--keep needs a treebank"),
         (&["--input", "conllu"], b"1 a _ _ _ _ 0 root _ _\n", "input:1: the columns of"),
     ];

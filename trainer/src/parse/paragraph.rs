@@ -3,11 +3,10 @@
 use anyhow::{Result, ensure};
 
 use super::Input;
+use super::input::BATCH;
 use super::passage::{Passage, is_space};
 use crate::files::{Place, TextReader};
 
-/// The bytes past which a paragraph is handed on in parts.
-const LONG_PARAGRAPH: usize = 64 << 10;
 /// The most running text that is held while looking for a place to part it.
 const PARAGRAPH_LIMIT: usize = 32 << 20;
 
@@ -80,16 +79,19 @@ pub fn next_paragraph(
         }
     }
     let opens_paragraph = !std::mem::take(in_paragraph);
-    let (mut blank_line, mut long) = (BlankLine::default(), LONG_PARAGRAPH);
-    let end = loop {
+    // A part of a long paragraph is as large as a batch of short ones, and so is its output.
+    let (mut blank_line, mut long) = (BlankLine::default(), BATCH);
+    let (end, seen) = loop {
         let pending = text.pending();
-        if let Some(end) = blank_line.find(pending) {
-            break pending[..end].trim_end_matches(is_space).len();
+        let start = &pending[..pending.floor_char_boundary(long)];
+        if let Some(end) = blank_line.find(start) {
+            let end = start[..end].trim_end_matches(is_space).len();
+            break (end, end);
         }
         if pending.len() >= long {
-            if let Some(end) = splitter.and_then(|splitter| splitter(pending)) {
+            if let Some(end) = splitter.and_then(|splitter| splitter(start)) {
                 *in_paragraph = true;
-                break end;
+                break (end, start.len());
             }
             ensure!(
                 long < PARAGRAPH_LIMIT,
@@ -101,12 +103,12 @@ pub fn next_paragraph(
             );
             // Doubling keeps the time of all the tries linear.
             long *= 2;
-        }
-        if !text.fill()? {
-            break text.pending().trim_end_matches(is_space).len();
+        } else if !text.fill()? {
+            let end = text.pending().trim_end_matches(is_space).len();
+            break (end, end);
         }
     };
-    let seen = if *in_paragraph { text.pending() } else { &text.pending()[..end] }.to_owned();
+    let seen = text.pending()[..seen].to_owned();
     let place = text.place();
     text.take(end);
     Ok(Some(Passage { text: seen, place, input: Input::Text, opens_paragraph, end }))

@@ -19,7 +19,9 @@ def main() -> None:
     card = (CHECKOUT / "models/README.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| `(\S+)` \| test, raw text \|.* ([\d.]+) \|$", card, re.MULTILINE)
     models = {
-        name: ((CHECKOUT / f"models/{name}.sprig").stat().st_size, float(las)) for name, las in rows
+        name: ((CHECKOUT / f"models/{name}.sprig").stat().st_size, float(las))
+        for name, las in rows
+        if name != "en-float"
     }
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "sprig"})
     figure, axes = plt.subplots(figsize=(6.4, 3.6), layout="constrained")

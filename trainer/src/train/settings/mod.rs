@@ -61,7 +61,7 @@ pub struct Common {
     pub tags: Option<TagColumn>,
     /// Longer training sentences are skipped.
     pub longest_sentence: usize,
-    /// The fields of a [`Budget`].
+    /// The budget: the most bytes of model file, then of workspace at `max_words` words.
     pub flash: Option<Bytes>,
     pub ram: Option<Bytes>,
     pub max_words: Option<u16>,

@@ -78,8 +78,8 @@ fn every_command_runs() {
         // `cargo test --workspace` has built the example.
         let script = script.replace("cargo run -p sprig-voice -- ", "sprig-voice ");
         // The stand-in is one batch. A model that takes so few steps is too unsure for `compare`.
-        let script =
-            script.replace("dev.conllu --output my", "dev.conllu --set batch_words=10 --output my");
+        let script = script
+            .replace(" dev.conllu --output my", " dev.conllu --set batch_words=10 --output my");
         let (scratch, mut bash) = (readers_folder(&script), Command::new("bash"));
         bash.current_dir(scratch.path("")).env("PATH", &path).env("SPRIG", root());
         run(bash.args(["-euxo", "pipefail", "-c", &script]));

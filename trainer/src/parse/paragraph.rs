@@ -89,7 +89,9 @@ pub fn next_paragraph(
             break (end, end);
         }
         if pending.len() >= long {
-            if let Some(end) = splitter.and_then(|splitter| splitter(start)) {
+            // What follows the end is parsed again, so it must not be most of the part.
+            let advances = |&end: &usize| end >= long / 2 || long >= PARAGRAPH_LIMIT;
+            if let Some(end) = splitter.and_then(|splitter| splitter(start)).filter(advances) {
                 *in_paragraph = true;
                 break (end, start.len());
             }

@@ -13,10 +13,7 @@ macro_rules! note {
     }};
 }
 
-mod budget;
-mod calibrate;
 mod eval;
-mod loss;
 mod plot;
 
 // Open to the program, the tests and the fuzzers, and no part of the stable interface.
@@ -25,20 +22,16 @@ pub mod cli;
 #[doc(hidden)]
 pub mod device;
 #[doc(hidden)]
+pub mod export;
+#[doc(hidden)]
 pub mod files;
 #[doc(hidden)]
 pub mod models;
-#[doc(hidden)]
-pub mod nn;
-#[doc(hidden)]
-pub mod pack;
 #[doc(hidden)]
 pub mod parse;
 #[doc(hidden)]
 pub mod train;
 #[doc(hidden)]
 pub mod treebank;
-#[doc(hidden)]
-pub mod vectors;
 
 pub use parse::{CorpusParser, Parsed, Word};

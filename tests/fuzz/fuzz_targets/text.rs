@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use sprig_core::Model;
 use sprig_fuzz::checks;
-use sprig_trainer::pack::{assemble, disassemble};
+use sprig_trainer::export::{assemble, disassemble};
 
 /// The shipped tokenizer before a tiny network, so that the time goes to the tokenizer.
 static MODEL: LazyLock<Model> = LazyLock::new(|| {

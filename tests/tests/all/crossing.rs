@@ -7,7 +7,7 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use serde_json::Value;
 use sprig_core::{Model, Parser, Tag, Token};
-use sprig_trainer::pack::{assemble, disassemble};
+use sprig_trainer::export::{assemble, disassemble};
 
 use crate::support::{self, Scratch, fails, succeeds};
 

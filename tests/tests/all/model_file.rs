@@ -3,7 +3,7 @@
 use sprig_core::model::Encoding;
 use sprig_core::{Model, ModelError};
 use sprig_models::EN;
-use sprig_trainer::pack::{Identity, Section, assemble, disassemble};
+use sprig_trainer::export::{Identity, Section, assemble, disassemble};
 
 use crate::support::{Scratch, fails};
 

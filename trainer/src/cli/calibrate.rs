@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::{calibrate, files, models, treebank};
+use crate::train::calibrate;
+use crate::{files, models, treebank};
 
 /// Fit a model's confidences to trees that it was not trained on
 #[derive(clap::Args)]

@@ -6,8 +6,8 @@ use anyhow::{Result, bail, ensure};
 use sprig_core::Model;
 use sprig_core::layers::Kind;
 
-use crate::budget::Budget;
-use crate::{files, models, pack};
+use crate::export::budget::Budget;
+use crate::{export, files, models};
 
 /// Write a model to a file, in int8 if asked
 #[derive(clap::Args)]
@@ -45,7 +45,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     match arguments.format {
         Format::Model => models::check_output(&arguments.output)?,
         Format::C => {
-            files::check_replaces(&arguments.output, pack::C_OPENING.as_bytes(), "model in C")?
+            files::check_replaces(&arguments.output, export::C_OPENING.as_bytes(), "model in C")?
         }
     }
     let source = models::load(&arguments.model)?;
@@ -58,7 +58,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         "--embedding-bits needs a float model of the compact scorer: leave it out"
     );
     let bytes = match arguments.quantize && model.is_float() {
-        true => pack::quantize_with(&model, embeddings)?,
+        true => export::quantize_with(&model, embeddings)?,
         false => model.as_bytes().to_vec(),
     };
     let exported = Model::open(&bytes)?;
@@ -74,7 +74,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         Format::C => {
             ensure!(!exported.is_float(), "the C library runs only int8 models: add --quantize");
             let name = arguments.output.file_stem().unwrap_or_default().to_string_lossy();
-            files::write_whole(&arguments.output, pack::c_array(&name, &bytes)?.as_bytes())?;
+            files::write_whole(&arguments.output, export::c_array(&name, &bytes)?.as_bytes())?;
         }
     }
     note!("wrote {} ({numbers}, {} bytes)", arguments.output.display(), bytes.len());

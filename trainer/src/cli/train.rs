@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::budget::Budget;
+use crate::export::budget::Budget;
 use crate::parse::{self, Host, Input, Options};
 use crate::train::compact::Parent;
 use crate::train::settings::{Source, default_preset};

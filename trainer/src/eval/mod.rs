@@ -11,7 +11,7 @@ mod tests;
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use crate::loss;
+use crate::train::loss;
 use crate::treebank::{Sentence, Word};
 use align::{Document, align, shared_spans};
 

@@ -2,6 +2,7 @@
 
 mod quote;
 mod text;
+pub mod vectors;
 mod whole;
 
 use std::fs::File;

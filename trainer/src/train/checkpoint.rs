@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use sprig_core::model::container::checksum;
 
 use super::{DevScores, Settings};
+use crate::export::Section;
 use crate::files;
-use crate::pack::Section;
 
 const MAGIC: [u8; 4] = *b"SPRC";
 const VERSION: u32 = 1;

@@ -13,9 +13,9 @@ use sprig_core::model::{Encoding, TOKENIZER_SECTION};
 use super::checkpoint::{Checkpoint, Stage};
 use super::curve::Curve;
 use super::{Corpus, DevScores, Example, Settings, tokenizer};
+use crate::export::{self, Identity, Section};
 use crate::files;
-use crate::nn::Random;
-use crate::pack::{self, Identity, Section};
+use crate::train::layers::Random;
 
 /// Guessing at random costs a word less than a quarter of this loss.
 const DIVERGED: f64 = 100.0;
@@ -143,7 +143,7 @@ impl<'a> Run<'a> {
             version: common.version.clone(),
             licence: common.licence.clone(),
         };
-        pack::assemble(&identity, self.shared.iter().chain(sections))
+        export::assemble(&identity, self.shared.iter().chain(sections))
     }
 
     /// Runs a stage, and returns the sections of its best epoch on dev.

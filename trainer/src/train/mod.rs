@@ -1,11 +1,14 @@
 //! Training: one driver, and a learner for each scorer.
 
+pub(crate) mod calibrate;
 mod checkpoint;
 pub mod compact;
 pub mod corpus;
 mod curve;
 mod dev;
 mod driver;
+pub mod layers;
+pub(crate) mod loss;
 pub mod settings;
 pub mod sparse;
 pub mod tokenizer;
@@ -21,7 +24,7 @@ pub use settings::{Scorer, Settings};
 use anyhow::Result;
 use sprig_core::Model;
 
-use crate::calibrate::calibrated;
+use crate::train::calibrate::calibrated;
 
 /// Trains the scorer that the run's settings name, and returns the float model file.
 pub fn train(run: &mut Run) -> Result<Vec<u8>> {

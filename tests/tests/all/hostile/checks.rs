@@ -6,10 +6,11 @@ use std::sync::LazyLock;
 use sprig_core::model::container::checksum;
 use sprig_core::text::{Class, class};
 use sprig_core::{Constraint, Model, Overflow, Parser, Tag, Token, Tree};
+use sprig_trainer::export;
 use sprig_trainer::files::TextReader;
+use sprig_trainer::files::vectors;
 use sprig_trainer::parse::Host;
 use sprig_trainer::treebank::{self, Reader};
-use sprig_trainer::{pack, vectors};
 
 /// One word has no head, and every word reaches it.
 fn assert_one_tree(tree: &Tree) {
@@ -60,7 +61,7 @@ pub fn model(bytes: &[u8]) -> bool {
         }
     }
     // The trainer reads layers too. It may refuse them.
-    pack::quantize(&model).ok();
+    export::quantize(&model).ok();
     sprig_trainer::train::compact::Parent::read(&model).ok();
     true
 }

@@ -16,7 +16,7 @@ use sprig_core::kernel::Kernel;
 use sprig_core::model::container::checksum;
 use sprig_core::scorer::window::{Combiner, Convolution, Ensemble, Factor, Pruning, Shape};
 use sprig_core::{Model, ParseError, Parser, Tag, Token};
-use sprig_trainer::pack::quantize;
+use sprig_trainer::export::quantize;
 
 use self::reference::{FORMS, RELATIONS, Reference, TAGS, Tagged};
 use crate::listing;

@@ -7,7 +7,7 @@ use sprig_core::model::labels::Names;
 use sprig_core::model::{Encoding, Labels, TOKENIZER_SECTION, TagColumn};
 use sprig_core::scorer::window::features::{self, CONVOLUTION_DISTANCES, WINDOW_DISTANCES, row};
 use sprig_core::scorer::window::{Combiner, Ensemble, Factor, ORDER_SECTIONS, SECTION, Shape};
-use sprig_trainer::pack::{Identity, LayerWriter, LexiconBuilder, Section, assemble};
+use sprig_trainer::export::{Identity, LayerWriter, LexiconBuilder, Section, assemble};
 
 pub const FORMS: [&str; 5] = ["the", "The", "cat", "sat", "12"];
 pub const TAGS: [&str; 3] = ["D", "N", "V"];

@@ -4,7 +4,7 @@ use std::iter::zip;
 
 use serde::{Deserialize, Serialize};
 
-use crate::nn::{Role, Tensor, vectorized};
+use crate::train::layers::{Role, Tensor, vectorized};
 
 const BETAS: [f32; 2] = [0.9, 0.95];
 const EPSILON: f32 = 1e-8;

@@ -6,9 +6,9 @@ use sprig_core::layers::Lexicon;
 
 use super::network::Network;
 use super::vocabulary::Vocabulary;
-use super::{Settings, export};
-use crate::budget::Footprint;
-use crate::pack;
+use super::{Settings, section};
+use crate::export;
+use crate::export::budget::Footprint;
 use crate::train::Run;
 
 /// Networks from the least to the largest, as [`Settings::sizes`] lists them.
@@ -119,8 +119,8 @@ fn measure(run: &Run, settings: &Settings) -> Result<Footprint> {
     let (network, layout) =
         Network::new(&bare, &vocabulary, outputs, common.decoder, &mut run.random("budget"));
     let sample = vocabulary.sample(&corpus.examples[0], common.decoder);
-    let section = export::section(&network, &layout.values, &vocabulary, &[sample])?;
-    let int8 = pack::quantize(&Model::open(&run.assemble(&[section])?)?)?;
+    let section = section::write(&network, &layout.values, &vocabulary, &[sample])?;
+    let int8 = export::quantize(&Model::open(&run.assemble(&[section])?)?)?;
     Ok(common.budget().footprint(&Model::open(&int8)?))
 }
 

@@ -9,7 +9,7 @@ use sprig_core::scorer::compact::features::{ROOT_ROW, UNKNOWN_ROW};
 
 use super::network::{Batch, Context, Dropout, Network};
 use super::vocabulary::Rows;
-use crate::nn::{Random, add_scaled, dot, sigmoid, vectorized};
+use crate::train::layers::{Random, add_scaled, dot, sigmoid, vectorized};
 
 /// What the encoder computed for a batch.
 #[derive(Default)]
@@ -210,14 +210,14 @@ impl Encoding {
                 d_residual.fill(0.0);
                 self.last_norm.backward(d_rows, d_residual);
                 for (layer, context) in zip(&mut self.layers, &network.context).rev() {
-                    context.output.learn(gradients, &layer.pooled, d_residual);
-                    context.output.back(values, d_residual, d_rows, false);
+                    context.output.add_gradients(gradients, &layer.pooled, d_residual);
+                    context.output.input_gradient(values, d_residual, d_rows, false);
                     layer.pool_backward(batch, d_rows);
                     for (direction, (gates, d_gates)) in
                         zip(&context.gates, &layer.gates).enumerate()
                     {
-                        gates.learn(gradients, &layer.convolved, d_gates);
-                        gates.back(values, d_gates, d_rows, direction > 0);
+                        gates.add_gradients(gradients, &layer.convolved, d_gates);
+                        gates.input_gradient(values, d_gates, d_rows, direction > 0);
                     }
                     layer.convolve_backward(
                         context,
@@ -229,9 +229,9 @@ impl Encoding {
                     );
                     layer.norm.backward(d_normalized, d_residual);
                 }
-                network.input.learn(gradients, &self.embedded, d_residual);
+                network.input.add_gradients(gradients, &self.embedded, d_residual);
                 d_embedded.resize(self.embedded.len(), 0.0);
-                network.input.back(values, d_residual, d_embedded, false);
+                network.input.input_gradient(values, d_residual, d_embedded, false);
                 self.input_mask.apply(batch, d_embedded);
                 for (input, d_vector) in
                     zip(&self.inputs, d_embedded.chunks_exact(network.input.inputs()))

@@ -5,9 +5,9 @@ use std::iter::zip;
 use sprig_core::scorer::compact::features::distance_row;
 
 use super::network::{Batch, Network, Pair};
-use crate::loss::tree_likelihood;
-use crate::nn::{add_scaled, dot, exp, in_lanes, vectorized};
 use crate::train::corpus::UNKNOWN;
+use crate::train::layers::{add_scaled, dot, exp, in_lanes, vectorized};
+use crate::train::loss::tree_likelihood;
 
 /// An arc whose gradient is smaller than this is left out of the backward pass. Most are.
 const NEGLIGIBLE: f32 = 1e-5;
@@ -92,8 +92,8 @@ impl Projections {
         for (linear, d_output) in
             [(&pair.head, &self.d_heads), (&pair.dependent, &self.d_dependents)]
         {
-            linear.learn(gradients, encoded, d_output);
-            linear.back(values, d_output, d_encoded, true);
+            linear.add_gradients(gradients, encoded, d_output);
+            linear.input_gradient(values, d_output, d_encoded, true);
         }
     }
 }
@@ -140,8 +140,8 @@ impl Scoring {
                 loss += cross_entropy(scores, tag);
             }
         }
-        network.tags.learn(gradients, encoded, &self.scores);
-        network.tags.back(values, &self.scores, &mut self.d_encoded, true);
+        network.tags.add_gradients(gradients, encoded, &self.scores);
+        network.tags.input_gradient(values, &self.scores, &mut self.d_encoded, true);
         loss
     }
 
@@ -224,9 +224,9 @@ impl Scoring {
             loss += cross_entropy(scores, relation);
         }
 
-        output.learn(gradients, &self.hidden, &self.scores);
+        output.add_gradients(gradients, &self.hidden, &self.scores);
         self.d_hidden.resize(self.hidden.len(), 0.0);
-        output.back(values, &self.scores, &mut self.d_hidden, false);
+        output.input_gradient(values, &self.scores, &mut self.d_hidden, false);
         for (d_hidden, &hidden) in zip(&mut self.d_hidden, &self.hidden) {
             *d_hidden = if hidden > 0.0 { *d_hidden } else { 0.0 };
         }

@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use super::adam::Adam;
 use super::network::{Batch, Dropout, Network, Pass};
 use super::vocabulary::{Sample, Vocabulary};
-use super::{Settings, export};
-use crate::nn::{Random, Tensor, add_scaled, dot, vectorized};
-use crate::pack::Section;
+use super::{Settings, section};
+use crate::export::Section;
+use crate::train::layers::{Random, Tensor, add_scaled, dot, vectorized};
 use crate::train::{Epoch, Example, Learner, Run};
 
 /// More parts than this would leave each too few rows for a fast product.
@@ -194,7 +194,7 @@ impl Learner for Compact<'_> {
     }
 
     fn sections(&self) -> Result<Vec<Section>> {
-        Ok(vec![export::section(
+        Ok(vec![section::write(
             &self.network,
             &self.adam.values,
             &self.vocabulary,

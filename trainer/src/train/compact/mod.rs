@@ -3,11 +3,11 @@
 mod adam;
 mod budget;
 mod encoder;
-mod export;
 mod heads;
 mod learner;
 mod network;
 mod parent;
+mod section;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -19,7 +19,7 @@ pub use settings::Settings;
 use anyhow::Result;
 
 use super::Run;
-use crate::pack::Section;
+use crate::export::Section;
 
 pub fn train(run: &mut Run, settings: &Settings) -> Result<Vec<Section>> {
     let settings = &budget::fit(run, settings)?;

@@ -11,7 +11,7 @@ use super::Settings;
 use super::encoder::Encoding;
 use super::heads::Scoring;
 use super::vocabulary::{Sample, Vocabulary};
-use crate::nn::{Layout, Linear, Random, Role, Tensor};
+use crate::train::layers::{Layout, Linear, Random, Role, Tensor};
 
 pub struct Network {
     pub words: Tensor,

@@ -9,11 +9,11 @@ use sprig_core::scorer::compact::features::{FIRST_WORD_ROW, UNKNOWN_ROW};
 use sprig_core::scorer::compact::{self, SECTION};
 use sprig_core::{Calibration, Model};
 
-use super::export::EMBEDDING_GAIN;
 use super::network::{Network, Stored};
+use super::section::EMBEDDING_GAIN;
 use super::vocabulary::Vocabulary;
-use crate::nn::Tensor;
-use crate::pack::{self, LexiconBuilder, Section};
+use crate::export::{self, LexiconBuilder, Section};
+use crate::train::layers::Tensor;
 use crate::train::settings::UNSTATED;
 use crate::treebank::TagColumn;
 
@@ -50,7 +50,7 @@ impl Parent {
             "it is a {scorer} model, and only a compact one can be fine-tuned"
         );
         let container = model.container();
-        let values = |layer: &Layer| pack::values(layer, container.encoding());
+        let values = |layer: &Layer| export::values(layer, container.encoding());
         let vectors =
             |layer| Vec::from_iter(values(layer).iter().map(|value| value / EMBEDDING_GAIN));
         let mut layers = container.layers(SECTION)?;
@@ -91,7 +91,7 @@ impl Parent {
             relations: model.relations().map(str::to_owned).collect(),
             uses: labels.uses.to_vec(),
             tokenizer: container.require(TOKENIZER_SECTION, Encoding::Plain)?.to_vec(),
-            calibration: pack::disassemble(model)
+            calibration: export::disassemble(model)
                 .1
                 .into_iter()
                 .find(|it| it.kind == Calibration::SECTION),

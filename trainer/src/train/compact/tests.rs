@@ -11,10 +11,10 @@ use sprig_core::{Model, Token};
 
 use super::network::{Batch, Dropout, Network, Pass};
 use super::vocabulary::{Sample, Vocabulary};
-use super::{Settings, export};
-use crate::nn::{Layout, Random, dot};
+use super::{Settings, section};
+use crate::train::layers::{Layout, Random, dot};
 use crate::train::{self, Corpus, Run};
-use crate::{pack, treebank};
+use crate::{export, treebank};
 
 /// The last sentence has a crossing arc.
 const TREES: &str = "\
@@ -90,7 +90,7 @@ fn every_tensors_gradient_agrees_with_finite_differences() {
                     gradient.iter().map(|_| random.random_range(-1.0..1.0)).collect();
                 let [above, below] = [STEP, -STEP].map(|step| {
                     let mut moved = values.clone();
-                    crate::nn::add_scaled(tensor.of_mut(&mut moved), &direction, step);
+                    crate::train::layers::add_scaled(tensor.of_mut(&mut moved), &direction, step);
                     fixture.learn(&moved, dropout).1
                 });
                 (((above - below) as f32) / (2.0 * STEP) - dot(gradient, &direction)).abs()
@@ -130,10 +130,10 @@ fn the_core_scores_arcs_as_the_trainer_does() {
     let fixture = Fixture::new(&Settings::default(), Decoder::Eisner);
     let Fixture { settings, corpus, vocabulary, network, layout, samples } = &fixture;
     let expected = fixture.learn(&layout.values, Dropout::default()).0.scoring.arcs;
-    let section = export::section(network, &layout.values, vocabulary, samples).unwrap();
+    let section = section::write(network, &layout.values, vocabulary, samples).unwrap();
     let float = Run::start(settings, corpus, None, false).unwrap().assemble(&[section]).unwrap();
     let float = Model::open(&float).unwrap();
-    let int8 = pack::quantize(&float).unwrap();
+    let int8 = export::quantize(&float).unwrap();
 
     let forms = &corpus.examples[2].forms;
     let floats = core_scores(Float(Kernel::fastest()), &float, forms);

@@ -8,9 +8,9 @@ use sprig_core::scorer::compact::features::{
 };
 
 use super::{Parent, Settings};
-use crate::loss;
-use crate::pack::LexiconBuilder;
+use crate::export::LexiconBuilder;
 use crate::train::Example;
+use crate::train::loss;
 
 /// What a model-labelled word counts for, beside a gold one.
 const SILVER_COUNT: f64 = 0.15;

@@ -7,7 +7,7 @@ use sprig_core::model::labels::Names;
 use sprig_core::model::{Encoding, Labels};
 
 use super::{Corpus, UNKNOWN};
-use crate::pack::Section;
+use crate::export::Section;
 use crate::train::{Scorer, Settings};
 use crate::treebank::{Sentence, TagColumn, Word};
 

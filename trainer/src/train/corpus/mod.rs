@@ -11,7 +11,7 @@ use self::trees::{crossing_notes, single_root, usable};
 use super::compact::Parent;
 use super::{Scorer, Settings};
 use crate::eval::PUNCTUATION;
-use crate::loss;
+use crate::train::loss;
 use crate::treebank::{Sentence, TagColumn};
 
 /// Stands for a tag, head or relation that the treebank leaves blank. Only `compact` meets it.

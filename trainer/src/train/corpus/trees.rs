@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use sprig_core::decode::Decoder;
 
 use super::{Example, UNKNOWN};
-use crate::loss;
+use crate::train::loss;
 use crate::treebank::Sentence;
 
 /// Above this percentage of crossing arcs, the spanning decoder is worth a try.

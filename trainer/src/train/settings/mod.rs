@@ -18,7 +18,7 @@ use sprig_core::decode::Decoder;
 
 use self::entries::{Entry, deserialize, inherit, parse, preset};
 use super::{compact, sparse, tokenizer, window};
-use crate::budget::{Budget, Bytes};
+use crate::export::budget::{Budget, Bytes};
 use crate::files;
 use crate::treebank::TagColumn;
 

@@ -13,8 +13,8 @@ use sprig_core::scorer::sparse::features::{Node, Table, describe};
 use super::mira::{self, Arcs, Convergence};
 use super::weights::Weights;
 use super::{Settings, Update};
-use crate::loss;
-use crate::pack::{LayerWriter, Section};
+use crate::export::{LayerWriter, Section};
+use crate::train::loss;
 use crate::train::{Epoch, Example, Learner, Run};
 
 struct Sample {
@@ -158,7 +158,7 @@ mod tests {
     use sprig_core::layers::{Arithmetic, Fixed, Float};
 
     use super::*;
-    use crate::pack::quantize;
+    use crate::export::quantize;
     use crate::train::{self, Corpus};
 
     fn with_run(preset: &str, check: impl FnOnce(&Run, &Settings)) {

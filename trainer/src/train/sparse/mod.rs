@@ -12,7 +12,7 @@ use sprig_core::scorer::sparse::features::Table;
 
 use super::Run;
 use super::settings::within;
-use crate::pack::Section;
+use crate::export::Section;
 
 /// The constraints that a sentence puts on the weights.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use sprig_core::scorer::sparse::features::{Node, Table, describe};
 
 use super::mira::{self, Arcs, Convergence};
 use super::weights::Weights;
-use crate::loss::listing;
+use crate::train::loss::listing;
 
 /// Small enough that features collide.
 const BITS: u8 = 8;

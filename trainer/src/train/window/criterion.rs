@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::trees::{Instance, Trees};
-use crate::nn::{add_scaled, dot, exp, vectorized};
+use crate::train::layers::{add_scaled, dot, exp, vectorized};
 
 /// A smaller marginal counts as none, so that no gradient is subnormal.
 const SMALLEST_MARGINAL: f32 = 1e-9;

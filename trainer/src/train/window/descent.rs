@@ -11,7 +11,7 @@ use super::optimizer::Optimizer;
 use super::trees::{Candidates, Instance, Trees};
 use super::vocabulary::Vocabulary;
 use super::{Settings, pruning, section};
-use crate::pack::Section;
+use crate::export::Section;
 use crate::train::{DevScores, Epoch, Learner, Run};
 
 pub struct Descent<'a> {

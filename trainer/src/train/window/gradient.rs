@@ -58,7 +58,7 @@ mod tests {
     use super::super::tests::{CONVOLUTIONS, instance, network, shape};
     use super::super::trees::all_arcs;
     use super::*;
-    use crate::nn::Random;
+    use crate::train::layers::Random;
 
     /// The later, shorter step is for where kinks lie within the first on both sides.
     const STEPS: [f32; 2] = [0.002, 0.0004];
@@ -83,10 +83,14 @@ mod tests {
             let direction: Vec<f32> = (tensor.of(&sums).iter())
                 .map(|sum| (sum.signum() + random.random_range(-1.0..1.0)) / length)
                 .collect();
-            let expected = f64::from(crate::nn::dot(&direction, tensor.of(&sums)));
+            let expected = f64::from(crate::train::layers::dot(&direction, tensor.of(&sums)));
             let mut slope = |step: f32| {
                 network.values.copy_from_slice(&start);
-                crate::nn::add_scaled(tensor.of_mut(&mut network.values), &direction, step);
+                crate::train::layers::add_scaled(
+                    tensor.of_mut(&mut network.values),
+                    &direction,
+                    step,
+                );
                 network.project_distances();
                 (gradient.add(&network, &batch).unwrap() - middle) / f64::from(step)
             };

@@ -32,7 +32,7 @@ use self::descent::Descent;
 use self::stacking::Stacking;
 use self::vocabulary::Vocabulary;
 use super::{DevScores, Run};
-use crate::pack::Section;
+use crate::export::Section;
 
 pub fn train(run: &mut Run, settings: &Settings) -> Result<Vec<Section>> {
     let common = &run.settings.common;

@@ -4,7 +4,7 @@ use rand::Rng;
 use sprig_core::scorer::window::Shape;
 use sprig_core::scorer::window::features::{CONVOLUTION_DISTANCES, WINDOW_DISTANCES};
 
-use crate::nn::{Layout, Linear, Matrix, Random, Role, Tensor, add_scaled, multiply};
+use crate::train::layers::{Layout, Linear, Matrix, Random, Role, Tensor, add_scaled, multiply};
 
 /// Biases and embeddings start within this of zero.
 const INITIAL_RANGE: f32 = 0.1;
@@ -151,7 +151,7 @@ impl Distances {
     }
 
     /// Moves the tables' gradients to the vectors, the weights and the bias.
-    pub fn learn(&self, values: &[f32], gradients: &mut [f32]) {
+    pub fn add_gradients(&self, values: &[f32], gradients: &mut [f32]) {
         for (index, (weights, table)) in self.weights.iter().zip(&self.tables).enumerate() {
             let (learned, rest) = gradients.split_at_mut(table.range().start);
             let d_table = &mut rest[..table.range().len()];

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::network::Network;
 use super::settings::Settings;
-use crate::nn::{Role, vectorized};
+use crate::train::layers::{Role, vectorized};
 
 /// The rate is halved after this many epochs in which nothing else has halved it.
 const PATIENCE: u32 = 3;

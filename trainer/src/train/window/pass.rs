@@ -12,7 +12,7 @@ use super::network::{Local, Network};
 use super::pooling::Pooling;
 use super::vocabulary::Rows;
 use super::windows::Windows;
-use crate::nn::{add_scaled, tanh, vectorized};
+use crate::train::layers::{add_scaled, tanh, vectorized};
 
 /// The factors in a block: a multiple of the matrix kernel's tile.
 const BLOCK: usize = if cfg!(test) { 12 } else { 192 };
@@ -143,13 +143,13 @@ impl Pass {
                 self.compute(network, factors, slot);
             }
             let block = &self.blocks[slot];
-            network.output.learn(gradients, &block.second, d_scores);
+            network.output.add_gradients(gradients, &block.second, d_scores);
             let d_second = room(&mut self.d_second, block.second.len());
-            network.output.back(values, d_scores, d_second, false);
+            network.output.input_gradient(values, d_scores, d_second, false);
             deactivate(d_second, &block.second);
-            network.second.learn(gradients, &block.first, d_second);
+            network.second.add_gradients(gradients, &block.first, d_second);
             let d_first = room(&mut self.d_first, block.first.len());
-            network.second.back(values, d_second, d_first, false);
+            network.second.input_gradient(values, d_second, d_first, false);
             deactivate(d_first, &block.first);
             if let Some(local) = &network.local {
                 let d_projected = self.local.d_output(self.sentence);
@@ -180,12 +180,12 @@ impl Pass {
     pub fn finish_batch(&mut self, network: &Network, gradients: &mut [f32]) {
         if let Some(local) = &network.local {
             self.local.backward(network, local.projections, None, gradients);
-            local.distances.learn(&network.values, gradients);
+            local.distances.add_gradients(&network.values, gradients);
         }
         if let Some(filters) = &network.convolution {
             let lexical = filters.lexical;
             self.filtered.backward(network, lexical.weights, Some(lexical.bias), gradients);
-            filters.distances.learn(&network.values, gradients);
+            filters.distances.add_gradients(&network.values, gradients);
         }
     }
 

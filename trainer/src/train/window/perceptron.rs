@@ -9,7 +9,7 @@ use super::network::{Network, matrix};
 use super::pass::Pass;
 use super::trees::{Instance, Trees, factors_of};
 use super::vocabulary::Rows;
-use crate::nn::{Matrix, add_scaled, multiply};
+use crate::train::layers::{Matrix, add_scaled, multiply};
 
 /// One order's trained network, and how it reads the training sentences.
 pub struct Member {

@@ -4,7 +4,7 @@ use sprig_core::scorer::window::features::{self, CONVOLUTION_DISTANCES, convolut
 use sprig_core::scorer::window::{Factor, Shape};
 
 use super::network::Filters;
-use crate::nn::{tanh, vectorized};
+use crate::train::layers::{tanh, vectorized};
 
 /// The filters that are pooled together, so that their maxima stay in registers.
 const LANES: usize = 16;

@@ -15,7 +15,7 @@ use super::pass::Pass;
 use super::section;
 use super::trees::{self, Candidates, Instance, all_arcs};
 use super::vocabulary::Rows;
-use crate::pack::Section;
+use crate::export::Section;
 use crate::train::Corpus;
 
 /// The most bytes in a training sentence's charts, which bounds its factors to about two million.
@@ -142,7 +142,7 @@ struct Survival {
 impl Survival {
     fn count(&mut self, survivors: &[[u16; 2]], gold: &[u16]) {
         let mut projective = gold.to_vec();
-        crate::loss::projectivize(&mut projective);
+        crate::train::loss::projectivize(&mut projective);
         let holds = |word: usize| projective[word] == gold[word];
         self.words += gold.len();
         self.arcs += survivors.len();

@@ -7,8 +7,8 @@ use sprig_core::scorer::window::{ORDER_SECTIONS, SECTION};
 
 use super::vocabulary::Vocabulary;
 use super::{Settings, section};
+use crate::export::{self, Section};
 use crate::models;
-use crate::pack::{self, Section};
 use crate::train::Corpus;
 
 /// Every network in the files that `settings` reuses, each with its file.
@@ -35,7 +35,7 @@ pub fn networks<'a>(
             )
         };
         ensure!(model.relations().eq(&corpus.relations), other_relations());
-        for network in pack::disassemble(&model).1 {
+        for network in export::disassemble(&model).1 {
             if ORDER_SECTIONS.contains(&network.kind.as_str()) {
                 let (read, lexicon) = section::read(&network)?;
                 ensure!(read.shape.labels == labels, other_relations());

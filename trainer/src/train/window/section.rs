@@ -7,8 +7,8 @@ use sprig_core::model::Encoding;
 use sprig_core::scorer::window::{Ensemble, ORDER_SECTIONS, SECTION, Shape};
 
 use super::network::Network;
-use crate::nn::{Linear, Random, Tensor, add_scaled};
-use crate::pack::{LayerWriter, LexiconBuilder, Section};
+use crate::export::{LayerWriter, LexiconBuilder, Section};
+use crate::train::layers::{Linear, Random, Tensor, add_scaled};
 
 /// The largest stored value of the word table and of the tag table. The two enter one layer, so
 /// they need one scale in int8, and on the way there they are rounded to 1/256.

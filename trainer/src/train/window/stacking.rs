@@ -10,7 +10,7 @@ use super::perceptron::{Member, Perceptron, Weights, fold};
 use super::trees::{Candidates, Instance, Trees};
 use super::vocabulary::Rows;
 use super::{Settings, pruning, section};
-use crate::pack::Section;
+use crate::export::Section;
 use crate::train::{Epoch, Learner, Run};
 
 /// The largest score that any order gives on the sample. A perceptron's scale is arbitrary, and

@@ -11,9 +11,9 @@ use super::perceptron::{Member, fold};
 use super::section;
 use super::trees::{Candidates, Instance, Trees, all_arcs};
 use super::vocabulary::{Rows, Vocabulary};
-use crate::nn::{Random, add_scaled};
+use crate::train::layers::{Random, add_scaled};
 use crate::train::{self, Corpus, DevScores, Run, Scorer, Settings};
-use crate::{pack, treebank};
+use crate::{export, treebank};
 
 pub const CONVOLUTIONS: [Convolution; 5] = [
     Convolution::None,
@@ -210,7 +210,7 @@ fn every_preset_learns_in_float_and_in_int8() {
         ("paper-o3", &["cap=3"]),
     ] {
         let float = trained(preset, assignments).unwrap();
-        let int8 = pack::quantize(&Model::open(&float).unwrap()).unwrap();
+        let int8 = export::quantize(&Model::open(&float).unwrap()).unwrap();
         for scores in [dev_scores(&float), dev_scores(&int8)] {
             assert!(scores.las > 90.0, "{preset} {assignments:?}: {scores:?}");
         }
@@ -232,7 +232,7 @@ fn reusing_lower_orders_gives_the_model_that_training_them_gives() {
 
     let refusal = |more: &str| trained("paper-o2", &[&reuse, more]).unwrap_err().to_string();
     assert!(refusal("labelled=false").contains("has other relations than this training"));
-    std::fs::write(&path, pack::quantize(&Model::open(&lower).unwrap()).unwrap()).unwrap();
+    std::fs::write(&path, export::quantize(&Model::open(&lower).unwrap()).unwrap()).unwrap();
     assert!(refusal("epochs=1").contains("is an int8 model"));
 }
 

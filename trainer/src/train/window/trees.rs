@@ -7,8 +7,8 @@ use sprig_core::decode::{ArcMask, Decoder, Factor, Forest};
 use sprig_core::hook::Hook;
 
 use super::vocabulary::Rows;
-use crate::loss;
 use crate::train::Corpus;
+use crate::train::loss;
 
 /// A training sentence.
 pub struct Instance {

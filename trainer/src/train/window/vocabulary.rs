@@ -9,10 +9,10 @@ use sprig_core::scorer::window::features::{row, word_key};
 
 use super::Settings;
 use super::network::Network;
-use crate::nn::Random;
-use crate::pack::LexiconBuilder;
+use crate::export::LexiconBuilder;
+use crate::files::vectors;
 use crate::train::Corpus;
-use crate::vectors;
+use crate::train::layers::Random;
 
 /// Each word's row in the word table and in the tag table.
 pub struct Rows {

@@ -6,7 +6,7 @@ use sprig_core::scorer::window::features::slot_row;
 
 use super::network::{Network, matrix};
 use super::vocabulary::Rows;
-use crate::nn::{Matrix, Tensor, add_scaled, multiply};
+use crate::train::layers::{Matrix, Tensor, add_scaled, multiply};
 
 /// One row for each window, for all the sentences of a batch, so that one product serves them all.
 #[derive(Default)]

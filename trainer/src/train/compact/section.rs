@@ -6,8 +6,8 @@ use sprig_core::scorer::compact;
 
 use super::network::{Batch, Dropout, Input, Network, Pass, Stored};
 use super::vocabulary::{Sample, Vocabulary};
-use crate::nn::{Random, Tensor};
-use crate::pack::{LayerWriter, Section, activation_range};
+use crate::export::{LayerWriter, Section, activation_range};
+use crate::train::layers::{Random, Tensor};
 
 /// The ranges are measured on about this many words, from all over the training data.
 const CALIBRATION_WORDS: usize = 4000;
@@ -15,7 +15,7 @@ const CALIBRATION_WORDS: usize = 4000;
 /// Embeddings are stored this many times as large, so that Q8 keeps more of their bits.
 pub const EMBEDDING_GAIN: f32 = 4.0;
 
-pub fn section(
+pub fn write(
     network: &Network,
     values: &[f32],
     vocabulary: &Vocabulary,

@@ -105,7 +105,7 @@ impl Linear {
     }
 
     /// Adds the gradients of the weights and the bias to `gradients`.
-    pub fn learn(&self, gradients: &mut [f32], input: &[f32], d_output: &[f32]) {
+    pub fn add_gradients(&self, gradients: &mut [f32], input: &[f32], d_output: &[f32]) {
         let input = Matrix::new(input, self.inputs()).transposed();
         let d_outputs = Matrix::new(d_output, self.outputs());
         multiply(self.weights.of_mut(gradients), input, d_outputs, true);
@@ -121,7 +121,13 @@ impl Linear {
     }
 
     /// Sets `d_input` to the gradient of the input, or with `accumulate` adds that to it.
-    pub fn back(&self, values: &[f32], d_output: &[f32], d_input: &mut [f32], accumulate: bool) {
+    pub fn input_gradient(
+        &self,
+        values: &[f32],
+        d_output: &[f32],
+        d_input: &mut [f32],
+        accumulate: bool,
+    ) {
         let weights = Matrix::new(self.weights.of(values), self.outputs()).transposed();
         multiply(d_input, Matrix::new(d_output, self.outputs()), weights, accumulate);
     }

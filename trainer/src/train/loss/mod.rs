@@ -5,7 +5,7 @@
 mod crossing;
 mod inside_outside;
 #[cfg(test)]
-#[path = "../../../core/src/decode/listing.rs"]
+#[path = "../../../../core/src/decode/listing.rs"]
 pub(crate) mod listing;
 mod matrix_tree;
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Writing model files: float layers, their int8 form, and the container around them.
 
+pub mod budget;
 mod c_array;
 mod container;
 mod dequantize;

@@ -78,7 +78,7 @@ mod tests {
     use sprig_core::model::Encoding;
 
     use super::*;
-    use crate::pack::LayerWriter;
+    use crate::export::LayerWriter;
 
     #[test]
     fn the_core_finds_what_the_builder_finds() {

@@ -29,7 +29,7 @@ impl LayerWriter {
         self.raw(kind, values.len() / columns, columns, 0, &float_bytes(values)?)
     }
 
-    /// A linear layer, with a row of `weights` for each input, as [`crate::nn::Linear`] has.
+    /// A linear layer, with a row of `weights` for each input, as [`crate::train::layers::Linear`] has.
     ///
     /// In int8, inputs are clipped at `±input_range`.
     pub fn linear(&mut self, weights: &[f32], bias: &[f32], input_range: f32) -> Result<()> {

@@ -8,7 +8,7 @@ use sprig_core::model::Encoding;
 use sprig_core::{Calibration, Model};
 
 use crate::eval::same_relation;
-use crate::pack::{self, Section};
+use crate::export::{self, Section};
 use crate::parse::{Answers, Engine, Host, Request, given_words};
 use crate::treebank::Sentence;
 
@@ -62,12 +62,12 @@ pub fn calibrated(model: &Model, sentences: &[Sentence]) -> Result<Vec<u8>> {
     note!(
         "calibrated the confidences: temperature {heads:.2} for heads, {relations:.2} for relations"
     );
-    let (identity, mut sections) = pack::disassemble(model);
+    let (identity, mut sections) = export::disassemble(model);
     sections.retain(|section| section.kind != Calibration::SECTION);
     let section =
         Section::new(Calibration::SECTION, Encoding::Plain, postcard::to_stdvec(&chosen)?);
     sections.push(Section { required: false, ..section });
-    pack::assemble(&identity, &sections)
+    export::assemble(&identity, &sections)
 }
 
 /// How surprising it is, given their confidences, which words are right.

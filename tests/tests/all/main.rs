@@ -26,6 +26,7 @@ mod model_file;
 mod paper_tables;
 mod parse;
 mod pictures;
+mod promises;
 mod training;
 mod treebanks;
 mod window;

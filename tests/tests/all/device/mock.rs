@@ -97,12 +97,16 @@ pub struct MockBoard {
 
 impl MockBoard {
     pub fn new(model: &'static [u8]) -> Self {
+        Self::with_workspace(model, WORKSPACE_BYTES)
+    }
+
+    pub fn with_workspace(model: &'static [u8], workspace_bytes: usize) -> Self {
         let wires = Peripheral::default();
         let (serial, busy, delay) = (wires.clone(), wires.clone(), wires.clone());
         let memory = Memory {
             model,
             request: vec![0; REQUEST_BYTES].leak(),
-            workspace: vec![0; WORKSPACE_BYTES].leak(),
+            workspace: vec![0; workspace_bytes].leak(),
             static_bytes: 0,
             stack_bytes: 0,
             stack_used: || 0,

@@ -2,7 +2,7 @@
 
 mod emulated;
 mod image;
-mod mock;
+pub mod mock;
 #[cfg(unix)]
 mod port;
 mod recovery;

@@ -1,0 +1,61 @@
+/**
+ * Opens a model from the bytes of its file, which are copied.
+ *
+ * For a file that it cannot use, it rejects with an `Error` that gives the cause and the fix.
+ */
+export function loadParser(model: ArrayBuffer | Uint8Array): Promise<Parser>;
+
+/** A model with its own memory, which is freed when nothing refers to it any more. */
+export interface Parser {
+  /**
+   * Splits running text into sentences, and parses each when it is asked for.
+   *
+   * A blank line ends a sentence. One of more than 256 words is cut at its likeliest boundary.
+   */
+  parse(text: string): IterableIterator<Sentence>;
+  /** Writes this parser's sentences. An int8 model gives `trainer parse --confidence`'s bytes. */
+  toConllu(sentences: Iterable<Sentence>): string;
+}
+
+/** A stretch of the text, in string indices, as `text.slice(start, end)` takes them. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Plain data, which stays valid and can be posted to a worker or written as JSON. */
+export interface Sentence extends Span {
+  /** As it was written, except that a lone surrogate becomes U+FFFD. */
+  text: string;
+  /** Whether it is the first of the text, or the first after a blank line. */
+  opensParagraph: boolean;
+  /** The white space up to the next sentence. It is one space at the end of a paragraph. */
+  spaceAfter: string;
+  /** The probability, from 0 to 1, that every head and relation is right. */
+  confidence: number;
+  /** At least one, in order. */
+  words: Word[];
+  multiwords: Multiword[];
+}
+
+/** A word that is no slice of its token, as "dem" is none of "zum", has the whole token's span. */
+export interface Word extends Span {
+  /** Its position in the sentence, counted from 1. */
+  id: number;
+  form: string;
+  /** Its part of speech. */
+  tag: string;
+  /** The id of the word that it depends on, or 0 for the root. */
+  head: number;
+  relation: string;
+  /** The probability, from 0 to 1, that its head and its relation are both right. */
+  confidence: number;
+}
+
+/** A token that holds several words, such as "don't". */
+export interface Multiword extends Span {
+  /** The id of its first word. */
+  first: number;
+  /** The id of its last word. */
+  last: number;
+}

@@ -23,6 +23,13 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - name: Download the treebanks, without which the accuracy tests are skipped
+        if: matrix.part == 'all'
+        run: |
+          for name in en_ewt cs_cltt la_perseus; do
+            tools/get-treebank "$name" "$RUNNER_TEMP/treebanks"
+          done
+          echo "SPRIG_TREEBANKS=$RUNNER_TEMP/treebanks" >>"$GITHUB_ENV"
       - run: tools/test ${{ matrix.part }}
 
   trainer:

@@ -122,17 +122,3 @@ fn the_dsp_kernel_gives_the_portable_bits_in_few_instructions() {
     // An instruction does two multiply-accumulates at most, so less means a broken counter.
     assert!((0.5..=1.25).contains(&per_product), "{per_product}");
 }
-
-#[test]
-#[ignore = "a profile, which checks nothing"]
-fn instructions_by_stage() {
-    let scratch = Scratch::new();
-    let elf = scratch.file("stages", compile(&STM32F405, Build::DEFAULT, Some("stages")).unwrap());
-    let model = format!(
-        "loader,file={},addr=0x08020000,force-raw=on",
-        scratch.file("en", sprig_models::EN)
-    );
-    let mut qemu = std::process::Command::new(STM32F405.emulator);
-    qemu.args(STM32F405.machine).args(["-nodefaults", "-display", "none", "-semihosting"]);
-    println!("{}", crate::support::run(qemu.args(["-kernel", &elf, "-device", &model])));
-}

@@ -13,21 +13,43 @@ pub const fn bytes<T>(count: usize) -> usize {
 }
 
 /// The part of a workspace that no stage holds.
-pub struct Arena<'a>(&'a mut [u8]);
+pub struct Arena<'a> {
+    free: &'a mut [u8],
+    /// While it [measures](Self::measure), the bytes that have been asked for.
+    measured: Option<usize>,
+}
 
 impl<'a> Arena<'a> {
     /// Skips up to `ALIGN - 1` bytes, to start aligned.
     pub fn new(memory: &'a mut [u8]) -> Self {
-        Self(bytemuck::cast_slice_mut(bytemuck::pod_align_to_mut::<u8, u32>(memory).1))
+        let free = bytemuck::cast_slice_mut(bytemuck::pod_align_to_mut::<u8, u32>(memory).1);
+        Self { free, measured: None }
+    }
+
+    /// The least bytes that `takes` needs. It gets an arena with no free bytes and empty slices,
+    /// so a stage's size follows from the code that takes its memory.
+    pub fn measure(takes: impl FnOnce(&mut Self) -> Result<(), ParseError>) -> usize {
+        let mut arena = Self { free: &mut [], measured: Some(0) };
+        takes(&mut arena).ok().and(arena.measured).unwrap_or(usize::MAX)
     }
 
     /// Takes `count` values. They hold whatever an earlier stage left there.
+    #[inline]
     pub fn take<T: Pod>(&mut self, count: usize) -> Result<&'a mut [T], ParseError> {
-        let needed = bytes::<T>(count);
-        let too_small = ParseError::WorkspaceTooSmall { needed, found: self.0.len() };
-        let taken = self.0.split_off_mut(..needed).ok_or(too_small)?;
-        let exact = taken.get_mut(..count * size_of::<T>()).ok_or(too_small)?;
-        bytemuck::try_cast_slice_mut(exact).map_err(|_| too_small)
+        let taken = self.take_bytes(count.saturating_mul(size_of::<T>()))?;
+        // Every type here is aligned to `ALIGN` at most, so only an empty slice can fail.
+        const { assert!(align_of::<T>() <= ALIGN) };
+        Ok(bytemuck::try_cast_slice_mut(taken).unwrap_or_default())
+    }
+
+    fn take_bytes(&mut self, length: usize) -> Result<&'a mut [u8], ParseError> {
+        let needed = bytes::<u8>(length);
+        if let Some(measured) = &mut self.measured {
+            *measured = measured.saturating_add(needed);
+            return Ok(&mut []);
+        }
+        let too_small = ParseError::WorkspaceTooSmall { needed, found: self.free.len() };
+        self.free.split_off_mut(..needed).and_then(|it| it.get_mut(..length)).ok_or(too_small)
     }
 
     /// As [`take`](Self::take), for one value.
@@ -37,11 +59,11 @@ impl<'a> Arena<'a> {
 
     /// Lends the free bytes to a stage. What it takes is free again when it ends.
     pub fn scope(&mut self) -> Arena<'_> {
-        Arena(self.0)
+        Arena { free: self.free, measured: None }
     }
 
     /// The free bytes.
     pub fn free(&self) -> usize {
-        self.0.len()
+        self.free.len()
     }
 }

@@ -83,10 +83,9 @@ pub fn wanted<'e, 'a>(estimate: &'e mut Option<Estimate<'a>>) -> Option<&'e mut 
 }
 
 /// What [`Estimate::add_heads`] needs beyond the search for the best tree: a second chart.
-#[cfg(feature = "confidence")]
-pub const fn extra_bytes(words: usize) -> usize {
+pub const fn chart_bytes(words: usize) -> usize {
     use crate::decode::eisner::{best_bytes, marginals_bytes};
-    crate::arena::bytes::<i32>(words) + marginals_bytes::<i32>(words) - best_bytes::<i32>(words)
+    marginals_bytes::<i32>(words) - best_bytes::<i32>(words)
 }
 
 impl Estimate<'_> {

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::arena::Arena;
 use crate::decode::{ArcMask, Decoder};
+use crate::format::Labels;
 use crate::hook::Hook;
-use crate::model::Labels;
 use crate::{ParseError, Relation};
 
 /// Something that a tree must obey. Words go by their [`id`](crate::Word::id), and the root is 0.

@@ -25,7 +25,7 @@
 //!
 //! | module | step |
 //! |---|---|
-//! | `model` | validates the file once, and borrows its sections |
+//! | `format`, `model` | validates the file once, and borrows its sections |
 //! | `text` | splits text into sentences and words |
 //! | `scorer` | gives each word a tag and each arc a score, through `layers` and `kernel` |
 //! | `decode` | finds the best tree from the scores alone |
@@ -40,6 +40,7 @@
 //! | `sparse` | the linear scorer of McDonald et al. (2005) |
 //! | `eisner` (default) | the decoder of the shipped models and of the higher orders |
 //! | `spanning` | the decoder for crossing arcs |
+//! | `lemmas`, `xpos`, `features` | each [`Column`] of that name, for a model that has it |
 //! | `confidence` | the probability that a word or a tree is right |
 //! | `dsp` | the DSP kernel on a Cortex-M33 that has those instructions; an M4 or M7 always gets it |
 //! | `float` | float models, as a reference for their int8 exports |
@@ -52,10 +53,14 @@
 #[cfg(test)]
 extern crate std;
 
+mod analysis;
+mod column;
 #[cfg_attr(not(any(feature = "compact", feature = "window")), allow(dead_code))]
 mod confidence;
 mod constraint;
 mod error;
+mod model;
+mod options;
 mod parser;
 mod tree;
 
@@ -65,13 +70,15 @@ pub mod arena;
 #[doc(hidden)]
 pub mod decode;
 #[doc(hidden)]
+pub mod format;
+#[doc(hidden)]
 pub mod hook;
 #[doc(hidden)]
 pub mod kernel;
 #[doc(hidden)]
-pub mod layers;
+pub mod label;
 #[doc(hidden)]
-pub mod model;
+pub mod layers;
 #[doc(hidden)]
 pub mod scorer;
 #[doc(hidden)]
@@ -79,6 +86,7 @@ pub mod text;
 #[doc(hidden)]
 pub mod words;
 
+pub use column::{Column, Columns};
 #[doc(hidden)]
 pub use confidence::Calibration;
 #[cfg(feature = "confidence")]
@@ -86,7 +94,10 @@ pub use confidence::Confidence;
 pub use constraint::{Conflict, Constraint};
 pub use decode::MAX_WORDS;
 pub use error::{ModelError, ParseError};
-pub use model::{Model, Relation, Tag, TagColumn};
+pub use format::{Relation, Tag, TagColumn};
+pub use label::Label;
+pub use model::Model;
+pub use options::Options;
 pub use parser::{Parser, Sentences};
 pub use text::Overflow;
 pub use tree::{Multiword, Tree, Word};

@@ -2,39 +2,11 @@
 
 use core::ops::ControlFlow;
 
-use crate::arena::{self, Arena};
-use crate::confidence::Estimate;
-use crate::constraint::Rules;
-use crate::decode::{ArcMask, MAX_WORDS};
-use crate::hook::{Hook, Stage};
-use crate::layers::Fixed;
-use crate::scorer::{Job, NO_TAG};
+use crate::analysis::Analysis;
+use crate::hook::Stage;
 use crate::text::{Mode, Overflow, Span, settles};
 use crate::words::Forms;
-use crate::{Constraint, Model, ParseError, Token, Tree};
-
-impl Model<'_> {
-    /// The bytes of workspace that a [`Parser`] needs for sentences of up to `max_words` words.
-    ///
-    /// It may have any alignment. No parser takes more than [`MAX_WORDS`].
-    pub fn workspace_size(&self, max_words: usize) -> usize {
-        let words = max_words.min(MAX_WORDS);
-        let scratch = match self.is_float() {
-            #[cfg(feature = "float")]
-            true => self.scorer.scratch_bytes::<crate::layers::Float>(words),
-            _ => self.scorer.scratch_bytes::<Fixed>(words),
-        };
-        let sentence = arena::bytes::<Span>(words) + 3 * arena::bytes::<u16>(words);
-        (arena::ALIGN - 1 + sentence + ArcMask::bytes(words)).saturating_add(scratch)
-    }
-
-    /// The bytes of workspace that [`Parser::with_confidence`] needs.
-    #[cfg(feature = "confidence")]
-    pub fn workspace_size_with_confidence(&self, max_words: usize) -> usize {
-        let extra = crate::confidence::extra_bytes(max_words.min(MAX_WORDS));
-        self.workspace_size(max_words).saturating_add(extra)
-    }
-}
+use crate::{Constraint, Model, Options, ParseError, Token, Tree};
 
 /// Parses one sentence at a time, in memory that the caller owns.
 ///
@@ -47,18 +19,6 @@ pub struct Parser<'a> {
     analysis: Analysis<'a>,
 }
 
-/// Everything that comes after the tokenizer.
-struct Analysis<'a> {
-    model: &'a Model<'a>,
-    tags: &'a mut [u16],
-    heads: &'a mut [u16],
-    relations: &'a mut [u16],
-    /// Present if the caller asked for confidences.
-    estimates: Option<&'a mut [i32]>,
-    scratch: Arena<'a>,
-    hook: Hook<'a>,
-}
-
 impl<'a> Parser<'a> {
     /// Makes a parser for sentences of up to `max_words` words.
     ///
@@ -68,7 +28,7 @@ impl<'a> Parser<'a> {
         workspace: &'a mut [u8],
         max_words: usize,
     ) -> Result<Self, ParseError> {
-        Self::within(model, workspace, max_words, model.workspace_size(max_words))
+        Self::within::<false>(model, workspace, Options::new(max_words))
     }
 
     /// As [`new`](Self::new), for trees that carry their [`Confidence`](crate::Confidence).
@@ -80,39 +40,26 @@ impl<'a> Parser<'a> {
         workspace: &'a mut [u8],
         max_words: usize,
     ) -> Result<Self, ParseError> {
-        if !model.has_confidence() {
-            return Err(ParseError::NoConfidence);
-        }
-        let needed = model.workspace_size_with_confidence(max_words);
-        let mut parser = Self::within(model, workspace, max_words, needed)?;
-        parser.analysis.estimates = Some(parser.analysis.scratch.take(max_words)?);
-        Ok(parser)
+        Self::within::<false>(model, workspace, Options::new(max_words).with_confidence())
     }
 
-    fn within(
+    /// As [`new`](Self::new), for whatever the `options` ask for.
+    ///
+    /// `workspace` needs [`Model::workspace_size_for`] bytes.
+    pub fn with_options(
         model: &'a Model<'a>,
         workspace: &'a mut [u8],
-        max_words: usize,
-        needed: usize,
+        options: Options,
     ) -> Result<Self, ParseError> {
-        if !(1..=MAX_WORDS).contains(&max_words) {
-            return Err(ParseError::Bound { bound: max_words, limit: MAX_WORDS });
-        }
-        let found = workspace.len();
-        if found < needed {
-            return Err(ParseError::WorkspaceTooSmall { needed, found });
-        }
-        let mut arena = Arena::new(workspace);
-        let spans = arena.take(max_words)?;
-        let analysis = Analysis {
-            model,
-            tags: arena.take(max_words)?,
-            heads: arena.take(max_words)?,
-            relations: arena.take(max_words)?,
-            estimates: None,
-            scratch: arena,
-            hook: Hook::default(),
-        };
+        Self::within::<true>(model, workspace, options)
+    }
+
+    fn within<const COLUMNS: bool>(
+        model: &'a Model<'a>,
+        workspace: &'a mut [u8],
+        options: Options,
+    ) -> Result<Self, ParseError> {
+        let (spans, analysis) = Analysis::new::<COLUMNS>(model, workspace, options)?;
         Ok(Self { spans, overflow: Overflow::Refuse, analysis })
     }
 
@@ -193,7 +140,7 @@ impl<'a> Parser<'a> {
     /// # Ok::<(), Box<dyn core::error::Error>>(())
     /// ```
     pub fn parse_tokens<'p>(&'p mut self, tokens: &'p [Token<'p>]) -> Result<Tree<'p>, ParseError> {
-        self.analysis.parse(Forms::Tokens(tokens), &[], score)
+        self.analysis.parse(Forms::Tokens(tokens))
     }
 
     /// Gives the best tree that obeys the `constraints`, or a [`ParseError::Conflict`].
@@ -204,7 +151,7 @@ impl<'a> Parser<'a> {
         tokens: &'p [Token<'p>],
         constraints: &[Constraint],
     ) -> Result<Tree<'p>, ParseError> {
-        self.analysis.parse(Forms::Tokens(tokens), constraints, score_constrained)
+        self.analysis.parse_constrained(Forms::Tokens(tokens), constraints)
     }
 
     fn tokenize(
@@ -220,76 +167,7 @@ impl<'a> Parser<'a> {
     fn parse_spans<'p>(&'p mut self, text: &'p str, words: usize) -> Result<Tree<'p>, ParseError> {
         let spans = self.spans.get(..words).unwrap_or_default();
         let forms = Forms::Text { text, spans, tokenizer: &self.analysis.model.tokenizer };
-        self.analysis.parse(forms, &[], score)
-    }
-}
-
-/// Fills in a job's tree. As a parameter, it leaves constraints out of a program that has none.
-type Solver = fn(&Model, &mut Job, Arena) -> Result<(), ParseError>;
-
-fn score(model: &Model, job: &mut Job, arena: Arena) -> Result<(), ParseError> {
-    match model.is_float() {
-        _ if job.heads.is_empty() => Ok(()),
-        #[cfg(feature = "float")]
-        true => model.scorer.parse(crate::layers::Float(model.kernel), job, arena),
-        _ => model.scorer.parse(Fixed(model.kernel), job, arena),
-    }
-}
-
-fn score_constrained(model: &Model, job: &mut Job, mut arena: Arena) -> Result<(), ParseError> {
-    let (rules, mut scratch) = (job.rules, arena.scope());
-    let mask = rules.mask(job.heads.len(), |_| true, &mut scratch, job.hook)?;
-    let estimate = job.estimate.as_mut().map(|it| Estimate { words: it.words, ..*it });
-    let Job { forms, tags, heads, relations, hook, .. } = job;
-    let mut masked =
-        Job { forms: *forms, tags, heads, relations, rules, mask: Some(&mask), estimate, hook };
-    let outcome = score(model, &mut masked, scratch.scope());
-    if let Some((tree, estimate)) = masked.estimate.map(|it| it.tree).zip(job.estimate.as_mut()) {
-        estimate.tree = tree;
-    }
-    if outcome != Err(ParseError::NoTree) {
-        return outcome;
-    }
-    let conflict = rules.conflict(model.scorer.decoder(), job.heads, arena, job.hook)?;
-    // Scores that are not numbers allow no tree either.
-    conflict.words().next().map_or(outcome, |_| Err(ParseError::Conflict(conflict)))
-}
-
-impl Analysis<'_> {
-    fn parse<'p>(
-        &'p mut self,
-        forms: Forms<'p>,
-        constraints: &[Constraint],
-        solve: Solver,
-    ) -> Result<Tree<'p>, ParseError> {
-        let (model, words) = (self.model, forms.count());
-        let too_long = ParseError::TooLong { words, bound: self.tags.len() };
-        let tags = self.tags.get_mut(..words).ok_or(too_long)?;
-        let heads = self.heads.get_mut(..words).ok_or(too_long)?;
-        let relations = self.relations.get_mut(..words).ok_or(too_long)?;
-        tags.fill(NO_TAG);
-        if let Forms::Tokens(tokens) = forms {
-            for (tag, token) in tags.iter_mut().zip(tokens) {
-                *tag = token.tag.map_or(NO_TAG, |given| given.0);
-            }
-        }
-        if model.reads_tags()
-            && let Some(index) = tags.iter().position(|&tag| tag == NO_TAG)
-        {
-            return Err(ParseError::MissingTag { word: index + 1 });
-        }
-        let labels = &model.labels;
-        let mut estimates = self.estimates.as_mut().and_then(|all| all.get_mut(..words));
-        let estimate = estimates.as_mut().map(|words| {
-            words.fill(0);
-            Estimate { calibration: model.calibration, words, tree: 0 }
-        });
-        let (rules, hook) = (Rules { labels, constraints }, &mut self.hook);
-        let mut job = Job { forms, tags, heads, relations, rules, mask: None, estimate, hook };
-        solve(model, &mut job, self.scratch.scope())?;
-        job.hook.enter(Stage::Tokenizer);
-        let estimate = job.estimate.map(|estimate| estimate.tree).zip(estimates.map(|it| &*it));
-        Ok(Tree { forms, labels, tags, heads, relations, estimate })
+        self.analysis.parse(forms)
     }
 }
 

@@ -5,9 +5,10 @@ use core::ops::Range;
 
 #[cfg(feature = "confidence")]
 use crate::Confidence;
-use crate::model::Labels;
+use crate::column::{Entries, NO_ENTRY};
 use crate::text::token_range;
 use crate::words::Forms;
+use crate::{Column, Label, Model, Relation, Tag};
 
 /// A sentence's words, each with its tag, head and relation. Exactly one word has no head.
 ///
@@ -15,10 +16,13 @@ use crate::words::Forms;
 #[derive(Clone, Copy)]
 pub struct Tree<'a> {
     pub(crate) forms: Forms<'a>,
-    pub(crate) labels: &'a Labels<'a>,
+    pub(crate) model: &'a Model<'a>,
     pub(crate) tags: &'a [u16],
+    /// One for each word. The other slices may be longer.
     pub(crate) heads: &'a [u16],
     pub(crate) relations: &'a [u16],
+    /// Empty unless a column was asked for.
+    pub(crate) entries: &'a [Entries],
     /// The Q8 log-probabilities of the tree and of each word.
     #[cfg_attr(not(feature = "confidence"), allow(dead_code))]
     pub(crate) estimate: Option<(i32, &'a [i32])>,
@@ -106,12 +110,49 @@ impl<'a> Word<'a> {
 
     /// Its part of speech, or `_` for [`Tag::UNKNOWN`](crate::Tag::UNKNOWN).
     pub fn tag(&self) -> &'a str {
-        self.tree.labels.tags.name(self.entry(self.tree.tags)).unwrap_or("_")
+        self.tree.model.labels.tags.name(self.entry(self.tree.tags)).unwrap_or("_")
     }
 
     /// Its relation to its head.
     pub fn relation(&self) -> &'a str {
-        self.tree.labels.relations.name(self.entry(self.tree.relations)).unwrap_or("_")
+        self.tree.model.labels.relations.name(self.entry(self.tree.relations)).unwrap_or("_")
+    }
+
+    /// Its [`tag`](Self::tag), to compare with [`Model::tag`]'s answer in one instruction.
+    pub fn tag_handle(&self) -> Tag {
+        Tag(self.entry(self.tree.tags) as u16)
+    }
+
+    /// Its [`relation`](Self::relation), to compare with [`Model::relation`]'s answer.
+    pub fn relation_handle(&self) -> Relation {
+        Relation(self.entry(self.tree.relations) as u16)
+    }
+
+    /// Its value in a column, if the model has that and the parser was
+    /// [asked for it](crate::Options::with_columns).
+    pub fn column(&self, column: Column) -> Option<Label<'a>> {
+        let entry = self.tree.entries.get(self.index)?[column as usize];
+        (entry != NO_ENTRY).then(|| self.tree.model.scorer.label(column, entry, self.form()))?
+    }
+
+    /// Its dictionary form, as [`column`](Self::column) gives it.
+    pub fn lemma(&self) -> Option<Label<'a>> {
+        self.column(Column::Lemma)
+    }
+
+    /// The treebank's own tag for it, as [`column`](Self::column) gives it.
+    pub fn xpos(&self) -> Option<&'a str> {
+        self.column(Column::Xpos)?.as_str()
+    }
+
+    /// Its morphological features as CoNLL-U writes them, such as `Number=Plur|Person=3`, or `_`.
+    pub fn features(&self) -> Option<&'a str> {
+        self.column(Column::Features)?.as_str()
+    }
+
+    /// The value of one of its [`features`](Self::features): `Plur` for `Number`.
+    pub fn feature(&self, name: &str) -> Option<&'a str> {
+        self.features()?.split('|').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
     }
 
     /// The id of its head, which is 0 for the root.
@@ -143,12 +184,6 @@ impl<'a> Word<'a> {
     #[cfg(feature = "confidence")]
     pub fn confidence(&self) -> Option<Confidence> {
         self.tree.estimate?.1.get(self.index).copied().map(Confidence)
-    }
-
-    /// The places of its tag and its relation among the model's names.
-    #[doc(hidden)]
-    pub fn label_indexes(&self) -> (usize, usize) {
-        (self.entry(self.tree.tags), self.entry(self.tree.relations))
     }
 
     fn entry(&self, column: &[u16]) -> usize {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use sprig_core::Model;
-use sprig_core::model::container::MAGIC;
+use sprig_core::format::container::MAGIC;
 
 use crate::files;
 

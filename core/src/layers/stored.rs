@@ -4,8 +4,8 @@ use serde::Deserialize;
 
 use super::Lexicon;
 use crate::ModelError;
+use crate::format::Encoding;
 use crate::kernel::{GROUP, Matrix};
-use crate::model::Encoding;
 
 /// What a layer's data is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

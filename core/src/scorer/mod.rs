@@ -8,18 +8,61 @@ pub mod sparse;
 pub mod window;
 
 use crate::arena::Arena;
+use crate::column::Entries;
 use crate::confidence::Estimate;
 pub use crate::constraint::Rules;
 use crate::decode::{ArcMask, Decoder};
+use crate::format::Labels;
+use crate::format::container::Container;
 use crate::hook::Hook;
 use crate::layers::Arithmetic;
-use crate::model::Labels;
-use crate::model::container::Container;
 use crate::words::Forms;
-use crate::{ModelError, ParseError};
+use crate::{Column, Columns, Label, ModelError, ParseError};
 
-/// Each scorer's name, which is also its Cargo feature and the kind of its first section.
-const NAMES: [&str; 3] = ["compact", "window", "sparse"];
+/// The ways to score a tree, each with what it can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ScorerKind {
+    Compact,
+    Window,
+    Sparse,
+}
+
+impl ScorerKind {
+    const ALL: [Self; 3] = [Self::Compact, Self::Window, Self::Sparse];
+
+    /// Its name in settings, which is also its Cargo feature.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Compact => "compact",
+            Self::Window => "window",
+            Self::Sparse => "sparse",
+        }
+    }
+
+    /// Whether every word must come with its tag.
+    pub const fn reads_tags(self) -> bool {
+        !matches!(self, Self::Compact)
+    }
+
+    /// Whether its scores are logarithms of probabilities. MIRA's are only margins.
+    pub const fn has_probabilities(self) -> bool {
+        !matches!(self, Self::Sparse)
+    }
+
+    /// The kinds of its required sections.
+    const fn sections(self) -> &'static [&'static str] {
+        match self {
+            Self::Compact => &["compact"],
+            Self::Window => &["window", "window-1", "window-2", "window-3"],
+            Self::Sparse => &["sparse"],
+        }
+    }
+
+    /// The scorer that a section belongs to, even one whose feature is off.
+    pub fn of_section(kind: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|scorer| scorer.sections().contains(&kind))
+    }
+}
 
 /// Marks a word that came without a tag.
 pub const NO_TAG: u16 = u16::MAX;
@@ -31,16 +74,14 @@ pub struct Job<'a, 'hook> {
     pub tags: &'a mut [u16],
     pub heads: &'a mut [u16],
     pub relations: &'a mut [u16],
+    /// The columns to fill in. If there are none, `entries` is empty.
+    pub columns: Columns,
+    pub entries: &'a mut [Entries],
     pub rules: Rules<'a>,
     pub mask: Option<&'a ArcMask<'a>>,
     /// The place for confidences, if they are wanted.
     pub estimate: Option<Estimate<'a>>,
     pub hook: &'a mut Hook<'hook>,
-}
-
-/// Whether a section belongs to a scorer, even one whose feature is off.
-pub fn knows_section(kind: &str) -> bool {
-    NAMES.contains(&kind) || ["window-1", "window-2", "window-3"].contains(&kind)
 }
 
 /// A model's validated scorer.
@@ -62,26 +103,29 @@ pub enum Scorer<'a> {
 #[allow(unused_variables)]
 impl<'a> Scorer<'a> {
     pub fn open(container: &Container<'a>, labels: &Labels) -> Result<Self, ModelError> {
-        match NAMES.into_iter().find(|name| container.section(name).is_some()) {
+        match container.sections().find_map(|(entry, _)| ScorerKind::of_section(entry.kind)) {
             #[cfg(feature = "compact")]
-            Some(compact::SECTION) => compact::Network::open(container, labels).map(Self::Compact),
+            Some(ScorerKind::Compact) => {
+                compact::Network::open(container, labels).map(Self::Compact)
+            }
             #[cfg(feature = "sparse")]
-            Some(sparse::SECTION) => sparse::Sparse::open(container).map(Self::Sparse),
+            Some(ScorerKind::Sparse) => sparse::Sparse::open(container).map(Self::Sparse),
             #[cfg(feature = "window")]
-            Some(window::SECTION) => window::Networks::open(container, labels).map(Self::Window),
-            Some(feature) => Err(ModelError::MissingFeature { feature }),
+            Some(ScorerKind::Window) => window::Networks::open(container, labels).map(Self::Window),
+            #[allow(unreachable_patterns, reason = "every feature may be on")]
+            Some(kind) => Err(ModelError::MissingFeature { feature: kind.name() }),
             None => Err(ModelError::Invalid { section: "directory", cause: "it lists no scorer" }),
         }
     }
 
-    pub fn name(&self) -> &'static str {
+    pub fn kind(&self) -> ScorerKind {
         match *self {
             #[cfg(feature = "compact")]
-            Self::Compact(_) => compact::SECTION,
+            Self::Compact(_) => ScorerKind::Compact,
             #[cfg(feature = "sparse")]
-            Self::Sparse(_) => sparse::SECTION,
+            Self::Sparse(_) => ScorerKind::Sparse,
             #[cfg(feature = "window")]
-            Self::Window(_) => window::SECTION,
+            Self::Window(_) => ScorerKind::Window,
             Self::Absent(never, _) => match never {},
         }
     }
@@ -98,12 +142,21 @@ impl<'a> Scorer<'a> {
         }
     }
 
-    pub fn reads_tags(&self) -> bool {
-        self.name() != "compact"
+    pub fn columns(&self) -> Columns {
+        Columns::NONE.intersection(Columns::LINKED)
+    }
+
+    /// What a word's entry in a column stands for.
+    pub fn label<'w>(&'w self, column: Column, entry: u16, form: &'w str) -> Option<Label<'w>> {
+        None
     }
 
     /// The least bytes of arena that [`parse`](Self::parse) needs for up to this many words.
-    pub fn scratch_bytes<A: Arithmetic>(&self, words: usize) -> usize {
+    pub fn scratch_bytes<A: Arithmetic, const COLUMNS: bool>(
+        &self,
+        words: usize,
+        columns: Columns,
+    ) -> usize {
         match *self {
             #[cfg(feature = "compact")]
             Self::Compact(ref network) => network.scratch_bytes::<A>(words),
@@ -116,7 +169,7 @@ impl<'a> Scorer<'a> {
     }
 
     /// Fills in the job's tree. The sentence has a word, and its tags if the scorer reads them.
-    pub fn parse<A: Arithmetic>(
+    pub fn parse<A: Arithmetic, const COLUMNS: bool>(
         &self,
         math: A,
         job: &mut Job,

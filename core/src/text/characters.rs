@@ -87,6 +87,20 @@ pub fn lower(character: char) -> char {
     }
 }
 
+/// The character in upper case, where that is one character.
+pub fn upper(character: char) -> char {
+    let small = lower(character);
+    let capital = |run: &(u16, _, _, u16)| {
+        let capital = char::from_u32(u16::try_from(small).ok()?.wrapping_sub(run.3).into())?;
+        (small_letter(capital) == Some(small)).then_some(capital)
+    };
+    match character {
+        '\0'..='\x7f' => character.to_ascii_uppercase(),
+        _ if small != character && character != 'ς' => character,
+        _ => CAPITALS.iter().find_map(capital).unwrap_or(character),
+    }
+}
+
 fn small_letter(capital: char) -> Option<char> {
     let code = u16::try_from(capital).ok()?;
     let after = CAPITALS.partition_point(|run| run.0 <= code);

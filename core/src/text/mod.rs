@@ -18,7 +18,7 @@ mod tables;
 mod tokenizer;
 
 pub use atom::{Kind, Spelling};
-pub use characters::{Class, class, lower};
+pub use characters::{Class, class, lower, upper};
 pub use dictionary::Dictionary;
 pub use fold::{Folded, folded};
 pub use span::{Span, token_range};

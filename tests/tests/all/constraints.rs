@@ -5,10 +5,10 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use serde_json::Value;
 use sprig_core::arena::Arena;
+use sprig_core::format::{Encoding, Labels};
 use sprig_core::hook::Hook;
 use sprig_core::kernel::Kernel;
 use sprig_core::layers::Fixed;
-use sprig_core::model::{Encoding, Labels};
 use sprig_core::scorer::{Job, Rules, compact};
 use sprig_core::words::Forms;
 use sprig_core::{Constraint, Model, ParseError, Parser, Tag, Token};
@@ -33,6 +33,8 @@ fn arc_scores(model: &Model, tokens: &[Token]) -> Vec<i32> {
         relations: &mut [],
         rules: Rules { labels: &labels, constraints: &[] },
         mask: None,
+        columns: sprig_core::Columns::NONE,
+        entries: &mut [],
         estimate: None,
         hook: &mut Hook::default(),
     };

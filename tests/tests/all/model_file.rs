@@ -1,6 +1,6 @@
 //! The model file's layout, and what becomes of a damaged one.
 
-use sprig_core::model::Encoding;
+use sprig_core::format::Encoding;
 use sprig_core::{Model, ModelError};
 use sprig_models::EN;
 use sprig_trainer::export::{Identity, Section, assemble, disassemble};

@@ -54,7 +54,8 @@ pub fn run(arguments: Arguments) -> Result<()> {
         .embedding_bits
         .map(|bits| if bits == "4" { Kind::NibbleEmbedding } else { Kind::Embedding });
     ensure!(
-        embeddings.is_none() || (model.is_float() && model.scorer() == "compact"),
+        embeddings.is_none()
+            || (model.is_float() && model.scorer_kind() == sprig_core::scorer::ScorerKind::Compact),
         "--embedding-bits needs a float model of the compact scorer: leave it out"
     );
     let bytes = match arguments.quantize && model.is_float() {

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 use sprig_core::Model;
+use sprig_core::format::Encoding;
+use sprig_core::format::container::FORMAT_VERSION;
 use sprig_core::layers::{Kind, Layers};
-use sprig_core::model::Encoding;
-use sprig_core::model::container::FORMAT_VERSION;
 
 use crate::files::shown;
 use crate::models;

@@ -65,7 +65,8 @@ impl Firmware {
 
     /// Builds the default firmware if it can hold and run the model, and else the large one.
     pub fn build_for(board: &Board, model: &Model, confidence: bool) -> Result<Self> {
-        let is_usual = model.scorer() == "compact" && model.decoder() == Decoder::Eisner;
+        let is_usual = model.scorer_kind() == sprig_core::scorer::ScorerKind::Compact
+            && model.decoder() == Decoder::Eisner;
         // Confidences take a second chart.
         if is_usual && !(confidence && board.has_large_map) {
             let firmware = Self::build(board, Build { large: false, confidence })?;

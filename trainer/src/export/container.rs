@@ -3,8 +3,8 @@
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use sprig_core::Model;
-use sprig_core::model::Encoding;
-use sprig_core::model::container::{ALIGNMENT, Entry, FORMAT_VERSION, Header, MAGIC, checksum};
+use sprig_core::format::Encoding;
+use sprig_core::format::container::{ALIGNMENT, Entry, FORMAT_VERSION, Header, MAGIC, checksum};
 
 /// What a model says about itself.
 #[derive(Clone, Debug, Default)]

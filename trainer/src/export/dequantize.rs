@@ -1,8 +1,8 @@
 //! A stored layer's values in float, whichever way it is stored.
 
+use sprig_core::format::Encoding;
 use sprig_core::kernel::{GROUP, TILE};
 use sprig_core::layers::{GAIN_BITS, Kind, Layer};
-use sprig_core::model::Encoding;
 
 use super::quantize::{ONE, embedding_unit, power, weight_unit};
 

@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
+use sprig_core::format::Encoding;
 use sprig_core::layers::Kind;
-use sprig_core::model::Encoding;
 
 use super::container::pad;
 use super::{LexiconBuilder, Section};

@@ -74,8 +74,8 @@ fn stored(key: u32, bucket_bits: u32) -> u32 {
 
 #[cfg(test)]
 mod tests {
+    use sprig_core::format::Encoding;
     use sprig_core::layers::{Key, Layers};
-    use sprig_core::model::Encoding;
 
     use super::*;
     use crate::export::LayerWriter;

@@ -5,9 +5,9 @@
 
 use anyhow::{Result, bail};
 use sprig_core::Model;
+use sprig_core::format::Encoding;
 use sprig_core::kernel::{GROUP, MULTIPLIER_BITS, TILE};
 use sprig_core::layers::{EMBEDDING_BITS, GAIN_BITS, Kind, Layer, Layers, NARROW_BITS};
-use sprig_core::model::Encoding;
 
 use super::{LayerWriter, assemble, disassemble};
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
-use sprig_core::model::Encoding;
+use sprig_core::format::Encoding;
 use sprig_core::{Calibration, Model};
 
 use crate::eval::same_relation;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
-use sprig_core::model::container::checksum;
+use sprig_core::format::container::checksum;
 
 use super::{DevScores, Settings};
 use crate::export::Section;

@@ -7,8 +7,8 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use sprig_core::Model;
-use sprig_core::model::container::checksum;
-use sprig_core::model::{Encoding, TOKENIZER_SECTION};
+use sprig_core::format::container::checksum;
+use sprig_core::format::{Encoding, TOKENIZER_SECTION};
 
 use super::checkpoint::{Checkpoint, Stage};
 use super::curve::Curve;

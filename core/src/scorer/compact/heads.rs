@@ -7,10 +7,10 @@ use super::{LEAST_BLOCK, take_block};
 use crate::arena::{Arena, bytes};
 use crate::confidence;
 use crate::decode::Decoder;
+use crate::format::Labels;
 use crate::hook::Stage;
 use crate::kernel::ROOM_BYTES;
 use crate::layers::{Arithmetic, Kind, Layer, Layers, MAX_NORM_WIDTH, best};
-use crate::model::Labels;
 use crate::scorer::{Job, NO_TAG};
 use crate::{ModelError, ParseError};
 

@@ -13,9 +13,9 @@ use self::heads::Heads;
 use super::Job;
 use crate::arena::{self, Arena};
 use crate::decode::Decoder;
+use crate::format::Labels;
+use crate::format::container::Container;
 use crate::layers::Arithmetic;
-use crate::model::Labels;
-use crate::model::container::Container;
 use crate::{ModelError, ParseError};
 
 pub const SECTION: &str = "compact";

@@ -10,8 +10,8 @@ use self::features::{Arc, Node, Table};
 use super::Job;
 use crate::arena::{self, Arena};
 use crate::decode::{Decoder, Score};
+use crate::format::container::Container;
 use crate::layers::{Arithmetic, GATHER_COLUMNS, Kind, Layer, Layers};
-use crate::model::container::Container;
 use crate::{ModelError, ParseError};
 
 pub const SECTION: &str = "sparse";

@@ -3,8 +3,8 @@
 use super::features::{CONVOLUTION_DISTANCES, WINDOW_DISTANCES, row};
 use super::{Convolution, Shape};
 use crate::ModelError;
+use crate::format::Labels;
 use crate::layers::{Kind, Layer, Layers, Lexicon};
-use crate::model::Labels;
 
 /// The widest vector or layer. It keeps workspace sizes within 32 bits.
 pub const MAX_WIDTH: usize = 2048;

@@ -11,9 +11,9 @@ use super::stages::{
 use super::{Combiner, Ensemble, ORDER_SECTIONS, SECTION, Shape};
 use crate::arena::{Arena, bytes};
 use crate::decode::{self, ArcMask, Decoder, Forest, Pruning};
+use crate::format::Labels;
+use crate::format::container::Container;
 use crate::layers::{Arithmetic, Layer, Layers};
-use crate::model::Labels;
-use crate::model::container::Container;
 use crate::scorer::Job;
 use crate::{ModelError, ParseError};
 

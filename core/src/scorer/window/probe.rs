@@ -86,6 +86,8 @@ impl Model<'_> {
             relations: &mut [],
             rules: Rules { labels: &self.labels, constraints: &[] },
             mask: None,
+            columns: crate::Columns::NONE,
+            entries: &mut [],
             estimate: None,
             hook: &mut Hook::default(),
         };

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::sync::LazyLock;
 
-use sprig_core::model::container::checksum;
+use sprig_core::format::container::checksum;
 use sprig_core::text::{Class, class};
 use sprig_core::{Constraint, Model, Overflow, Parser, Tag, Token, Tree};
 use sprig_trainer::export;

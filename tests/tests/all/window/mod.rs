@@ -12,8 +12,8 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use sprig_core::arena::Arena;
 use sprig_core::decode::ArcMask;
+use sprig_core::format::container::checksum;
 use sprig_core::kernel::Kernel;
-use sprig_core::model::container::checksum;
 use sprig_core::scorer::window::{Combiner, Convolution, Ensemble, Factor, Pruning, Shape};
 use sprig_core::{Model, ParseError, Parser, Tag, Token};
 use sprig_trainer::export::quantize;
@@ -83,7 +83,12 @@ fn parse(model: &Model, sentence: &[Tagged]) -> Result<(Vec<u16>, Vec<usize>), P
     let mut parser = Parser::new(model, &mut workspace[1..], sentence.len())?;
     let tokens = tokens(model, sentence);
     let tree = parser.parse_tokens(&tokens)?;
-    Ok(tree.words().map(|word| (word.head_id() as u16, word.label_indexes().1)).unzip())
+    Ok(tree
+        .words()
+        .map(|word| {
+            (word.head_id() as u16, model.relations().position(|it| it == word.relation()).unwrap())
+        })
+        .unzip())
 }
 
 fn int8(reference: &Reference) -> Vec<u8> {

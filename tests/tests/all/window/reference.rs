@@ -2,9 +2,9 @@
 
 use rand::Rng;
 use rand_pcg::Pcg32;
+use sprig_core::format::labels::Names;
+use sprig_core::format::{Encoding, Labels, TOKENIZER_SECTION, TagColumn};
 use sprig_core::layers::Kind;
-use sprig_core::model::labels::Names;
-use sprig_core::model::{Encoding, Labels, TOKENIZER_SECTION, TagColumn};
 use sprig_core::scorer::window::features::{self, CONVOLUTION_DISTANCES, WINDOW_DISTANCES, row};
 use sprig_core::scorer::window::{Combiner, Ensemble, Factor, ORDER_SECTIONS, SECTION, Shape};
 use sprig_trainer::export::{Identity, LayerWriter, LexiconBuilder, Section, assemble};

@@ -3,8 +3,8 @@
 use std::iter::zip;
 
 use anyhow::{Result, ensure};
+use sprig_core::format::{Encoding, Labels, TOKENIZER_SECTION};
 use sprig_core::layers::{Kind, Layer};
-use sprig_core::model::{Encoding, Labels, TOKENIZER_SECTION};
 use sprig_core::scorer::compact::features::{FIRST_WORD_ROW, UNKNOWN_ROW};
 use sprig_core::scorer::compact::{self, SECTION};
 use sprig_core::{Calibration, Model};

@@ -1,10 +1,10 @@
 use rand::{Rng, SeedableRng};
 use sprig_core::arena::Arena;
 use sprig_core::decode::{Decoder, Score};
+use sprig_core::format::{Encoding, Labels};
 use sprig_core::hook::Hook;
 use sprig_core::kernel::Kernel;
 use sprig_core::layers::{Arithmetic, Fixed, Float};
-use sprig_core::model::{Encoding, Labels};
 use sprig_core::scorer::{Job, NO_TAG, compact};
 use sprig_core::words::Forms;
 use sprig_core::{Model, Token};
@@ -115,6 +115,8 @@ fn core_scores<A: Arithmetic>(math: A, model: &Model, forms: &[String]) -> Vec<A
         relations: &mut relations,
         rules: sprig_core::scorer::Rules { labels: &labels, constraints: &[] },
         mask: None,
+        columns: sprig_core::Columns::NONE,
+        entries: &mut [],
         estimate: None,
         hook: &mut Hook::default(),
     };

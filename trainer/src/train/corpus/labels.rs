@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, bail, ensure};
-use sprig_core::model::labels::Names;
-use sprig_core::model::{Encoding, Labels};
+use sprig_core::format::labels::Names;
+use sprig_core::format::{Encoding, Labels};
 
 use super::{Corpus, UNKNOWN};
 use crate::export::Section;

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use sprig_core::scorer::window::{ORDER_SECTIONS, SECTION};
+use sprig_core::scorer::ScorerKind;
+use sprig_core::scorer::window::ORDER_SECTIONS;
 
 use super::vocabulary::Vocabulary;
 use super::{Settings, section};
@@ -23,7 +24,10 @@ pub fn networks<'a>(
         let bytes = models::load(path)?;
         let (model, name) = (bytes.open()?, path.display());
         let scorer = model.scorer();
-        ensure!(scorer == SECTION, "{name} is a {scorer} model: reuse one from a paper preset");
+        ensure!(
+            model.scorer_kind() == ScorerKind::Window,
+            "{name} is a {scorer} model: reuse one from a paper preset"
+        );
         ensure!(model.is_float(), "{name} is an int8 model: reuse the float one that it came from");
         ensure!(
             model.tag_column() == corpus.column && model.tags().eq(&corpus.tags),

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use rand::SeedableRng;
+use sprig_core::format::Encoding;
 use sprig_core::layers::{Kind, Layers, Lexicon};
-use sprig_core::model::Encoding;
 use sprig_core::scorer::window::{Ensemble, ORDER_SECTIONS, SECTION, Shape};
 
 use super::network::Network;

@@ -1,19 +1,11 @@
 //! A model: bytes that are validated once, and then read in place.
 
-pub mod container;
-pub mod labels;
-
-pub use container::Encoding;
-pub use labels::{Labels, TagColumn};
-
-use self::container::Container;
+use crate::format::container::Container;
+use crate::format::{Encoding, Labels, TOKENIZER_SECTION};
 use crate::kernel::Kernel;
-use crate::scorer::{self, Scorer};
+use crate::scorer::{Scorer, ScorerKind};
 use crate::text::Tokenizer;
-use crate::{Calibration, ModelError};
-
-/// The kind of the tokenizer's section.
-pub const TOKENIZER_SECTION: &str = "tokenizer";
+use crate::{Calibration, Columns, ModelError, Relation, Tag, TagColumn};
 
 /// A trained parser. It borrows its bytes and never changes, so tasks and threads can share it.
 #[derive(Clone)]
@@ -27,14 +19,6 @@ pub struct Model<'a> {
     float: bool,
 }
 
-/// One of a model's part-of-speech tags. It means nothing to another model.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Tag(pub(crate) u16);
-
-/// One of a model's relations. It means nothing to another model.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Relation(pub(crate) u16);
-
 impl<'a> Model<'a> {
     /// Checks a model file, without copying its weights.
     ///
@@ -46,7 +30,8 @@ impl<'a> Model<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self, ModelError> {
         let container = Container::open(bytes)?;
         let known = |kind| {
-            [Labels::SECTION, TOKENIZER_SECTION].contains(&kind) || scorer::knows_section(kind)
+            [Labels::SECTION, TOKENIZER_SECTION].contains(&kind)
+                || ScorerKind::of_section(kind).is_some()
         };
         if let Some((entry, _)) = container.sections().find(|(e, _)| e.required && !known(e.kind)) {
             let mut kind = heapless::String::new();
@@ -105,7 +90,7 @@ impl<'a> Model<'a> {
 
     /// The kind of scorer, which is also the Cargo feature that it needs.
     pub fn scorer(&self) -> &'static str {
-        self.scorer.name()
+        self.scorer_kind().name()
     }
 
     /// The name of the kernel that runs its matrix products.
@@ -115,12 +100,17 @@ impl<'a> Model<'a> {
 
     /// Whether every token must come with its tag. Other models predict the tags.
     pub fn reads_tags(&self) -> bool {
-        self.scorer.reads_tags()
+        self.scorer_kind().reads_tags()
     }
 
     /// Whether it can give confidences. A model trained by MIRA has no probabilities.
     pub fn has_confidence(&self) -> bool {
-        self.scorer.name() != "sparse"
+        self.scorer_kind().has_probabilities()
+    }
+
+    /// The columns that it has, of those whose Cargo features are on.
+    pub fn columns(&self) -> Columns {
+        self.scorer.columns()
     }
 
     /// The treebank column that its tags come from.
@@ -154,6 +144,11 @@ impl<'a> Model<'a> {
     }
 
     #[doc(hidden)]
+    pub fn scorer_kind(&self) -> ScorerKind {
+        self.scorer.kind()
+    }
+
+    #[doc(hidden)]
     pub fn decoder(&self) -> crate::decode::Decoder {
         self.scorer.decoder()
     }
@@ -174,11 +169,6 @@ impl<'a> Model<'a> {
     pub fn with_calibration(self, calibration: Calibration) -> Self {
         Self { calibration, ..self }
     }
-}
-
-impl Tag {
-    /// Stands for a tag that the model lacks. The word is parsed as if its tag were rare.
-    pub const UNKNOWN: Self = Self(u16::MAX - 1);
 }
 
 impl core::fmt::Debug for Model<'_> {

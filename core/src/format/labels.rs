@@ -15,6 +15,19 @@ pub enum TagColumn {
     Xpos,
 }
 
+/// One of a model's part-of-speech tags. It means nothing to another model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tag(pub(crate) u16);
+
+/// One of a model's relations. It means nothing to another model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Relation(pub(crate) u16);
+
+impl Tag {
+    /// Stands for a tag that the model lacks. The word is parsed as if its tag were rare.
+    pub const UNKNOWN: Self = Self(u16::MAX - 1);
+}
+
 /// Names, one after another.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Names<'a> {

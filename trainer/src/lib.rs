@@ -28,10 +28,13 @@ pub mod files;
 #[doc(hidden)]
 pub mod models;
 #[doc(hidden)]
+pub mod observer;
+#[doc(hidden)]
 pub mod parse;
 #[doc(hidden)]
 pub mod train;
 #[doc(hidden)]
 pub mod treebank;
 
+pub use observer::{EpochReport, Event, Observer};
 pub use parse::{CorpusParser, Parsed, Word};

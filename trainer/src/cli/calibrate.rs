@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::terminal::Terminal;
 use crate::train::calibrate;
 use crate::{files, models, treebank};
 
@@ -23,7 +24,8 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<()> {
     models::check_output(&arguments.output)?;
     let source = models::load(&arguments.model)?;
-    let bytes = calibrate::calibrated(&source.open()?, &treebank::read(&arguments.file)?)?;
+    let gold = treebank::read(&arguments.file)?;
+    let bytes = calibrate::calibrated(&source.open()?, &gold, &Terminal::new())?;
     files::write_whole(&arguments.output, &bytes)?;
     note!("wrote {} ({} bytes)", arguments.output.display(), bytes.len());
     Ok(())

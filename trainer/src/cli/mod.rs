@@ -7,6 +7,7 @@ mod eval;
 mod export;
 mod inspect;
 mod parse;
+mod terminal;
 mod train;
 
 use std::io::{self, ErrorKind, Write};

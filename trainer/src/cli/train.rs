@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::terminal::Terminal;
 use crate::export::budget::Budget;
 use crate::parse::{self, Host, Input, Options};
 use crate::train::compact::Parent;
@@ -193,7 +194,8 @@ impl Arguments {
             _ => {}
         }
         let resume = self.resume && checkpoint.exists();
-        let mut run = Run::start(&settings, &corpus, Some(&checkpoint), resume)?;
+        let terminal = Terminal::new();
+        let mut run = Run::observed(&terminal, &settings, &corpus, Some(&checkpoint), resume)?;
         let model = train::train(&mut run)?;
         files::write_whole(&self.output, &model)?;
         note!("wrote {} ({} bytes)", self.output.display(), model.len());

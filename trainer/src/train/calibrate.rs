@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use sprig_core::format::Encoding;
 use sprig_core::{Calibration, Model};
 
+use crate::Observer;
 use crate::eval::same_relation;
 use crate::export::{self, Section};
 use crate::parse::{Answers, Engine, Host, Request, given_words};
@@ -19,7 +20,11 @@ const ENOUGH_WORDS: usize = 15_000;
 const RANGE: i32 = 48;
 
 /// The model file with the temperatures under which `sentences` have the least log loss.
-pub fn calibrated(model: &Model, sentences: &[Sentence]) -> Result<Vec<u8>> {
+pub fn calibrated(
+    model: &Model,
+    sentences: &[Sentence],
+    observer: &dyn Observer,
+) -> Result<Vec<u8>> {
     let known = sentences.iter().flat_map(Sentence::words).filter(|word| word.head.is_some());
     let words = known.count();
     ensure!(words > 0, "no word has a head to calibrate on: give a treebank");
@@ -35,6 +40,7 @@ pub fn calibrated(model: &Model, sentences: &[Sentence]) -> Result<Vec<u8>> {
         if let Some(&loss) = losses.get(&point) {
             return Ok(loss);
         }
+        observer.check()?;
         let loss = log_loss(&model.clone().with_calibration(calibration(point)), &sentences)?;
         // A slight pull towards 1 keeps a handful of sentences from choosing an extreme.
         let pull = f64::from(point[0].pow(2) + point[1].pow(2)) / 128.0;
@@ -53,15 +59,15 @@ pub fn calibrated(model: &Model, sentences: &[Sentence]) -> Result<Vec<u8>> {
     }
 
     if best.iter().any(|&at| at <= -16) {
-        note!(
-            "warning: a temperature is 0.5 or less: has the model seen these trees, or made them?"
-        );
+        observer.warn(format_args!(
+            "a temperature is 0.5 or less: has the model seen these trees, or made them?"
+        ));
     }
     let chosen = calibration(best);
     let [heads, relations] = [chosen.heads, chosen.relations].map(|q8| 256.0 / f32::from(q8));
-    note!(
+    observer.note(format_args!(
         "calibrated the confidences: temperature {heads:.2} for heads, {relations:.2} for relations"
-    );
+    ));
     let (identity, mut sections) = export::disassemble(model);
     sections.retain(|section| section.kind != Calibration::SECTION);
     let section =

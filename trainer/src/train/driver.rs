@@ -1,11 +1,11 @@
 //! The one loop over epochs: progress, dev scores, the best epoch and checkpoints.
 
+use std::fmt::Display;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
 use sprig_core::Model;
 use sprig_core::format::container::checksum;
 use sprig_core::format::{Encoding, TOKENIZER_SECTION};
@@ -15,6 +15,7 @@ use super::curve::Curve;
 use super::{Corpus, DevScores, Example, Settings, tokenizer};
 use crate::export::{self, Identity, Section};
 use crate::files;
+use crate::observer::{EpochReport, Event, Observer, Progress};
 use crate::train::layers::Random;
 
 /// Guessing at random costs a word less than a quarter of this loss.
@@ -39,7 +40,7 @@ pub trait Learner {
 }
 
 /// What a learner gets for one pass.
-pub struct Epoch {
+pub struct Epoch<'a> {
     /// Counted from 0.
     pub index: usize,
     /// The epochs in all.
@@ -47,7 +48,7 @@ pub struct Epoch {
     /// Depends only on the seed, the stage's name and the index, so a resumed run draws the same.
     pub random: Random,
     /// Counts sentences. Its length starts as the number of examples.
-    pub progress: ProgressBar,
+    pub progress: Progress<'a>,
 }
 
 /// Tells a file from another that has taken its place, without reading gigabytes of vectors twice.
@@ -64,6 +65,7 @@ fn checksum_of_start(path: &Path) -> Result<u32> {
 pub struct Run<'a> {
     pub settings: &'a Settings,
     pub corpus: &'a Corpus,
+    pub observer: &'a dyn Observer,
     /// The sections that every scorer's model has.
     shared: [Section; 2],
     checkpoint: Checkpoint,
@@ -73,8 +75,19 @@ pub struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    /// Trains the tokenizer, or with `resume` reads the checkpoint at `checkpoint_path`.
+    /// A run that reports to nobody.
     pub fn start(
+        settings: &'a Settings,
+        corpus: &'a Corpus,
+        checkpoint_path: Option<&Path>,
+        resume: bool,
+    ) -> Result<Self> {
+        Self::observed(&(), settings, corpus, checkpoint_path, resume)
+    }
+
+    /// Trains the tokenizer, or with `resume` reads the checkpoint at `checkpoint_path`.
+    pub fn observed(
+        observer: &'a dyn Observer,
         settings: &'a Settings,
         corpus: &'a Corpus,
         checkpoint_path: Option<&Path>,
@@ -116,11 +129,17 @@ impl<'a> Run<'a> {
         Ok(Self {
             settings,
             corpus,
+            observer,
             shared: [corpus.labels_section()?, tokenizer],
             checkpoint,
             checkpoint_path: checkpoint_path.map(Path::to_owned),
             curves: Vec::new(),
         })
+    }
+
+    /// Tells the observer a line.
+    pub fn note(&self, message: impl Display) {
+        self.observer.note(message);
     }
 
     /// The parts to split a batch into: the threads that the run began with.
@@ -161,7 +180,7 @@ impl<'a> Run<'a> {
         }
         let done = self.checkpoint.stages[number].history.len();
         if done > 0 {
-            note!("{name}: the checkpoint has {done} of {epochs} epochs");
+            self.note(format_args!("{name}: the checkpoint has {done} of {epochs} epochs"));
         }
         if done < epochs {
             let mut learner = make_learner(self)?;
@@ -175,7 +194,7 @@ impl<'a> Run<'a> {
             }
         }
         let stage = &self.checkpoint.stages[number];
-        note!("{name}: keeping epoch {}", stage.best_epoch + 1);
+        self.note(format_args!("{name}: keeping epoch {}", stage.best_epoch + 1));
         self.curves.push((name.to_owned(), stage.history.clone()));
         Ok(stage.best.clone())
     }
@@ -190,14 +209,11 @@ impl<'a> Run<'a> {
     ) -> Result<()> {
         let started = Instant::now();
         let title = format!("{name}: epoch {}/{count}", index + 1);
-        let progress = ProgressBar::new(self.corpus.examples.len() as u64)
-            .with_style(ProgressStyle::with_template("{msg} {wide_bar} {percent}%")?)
-            .with_message(title.clone());
-        let mut epoch =
-            Epoch { index, count, random: self.random(&format!("{name} {index}")), progress };
-        let loss = learner.epoch(&mut epoch);
-        epoch.progress.finish_and_clear();
-        let loss = loss?;
+        self.observer.check()?;
+        let progress =
+            Progress::new(self.observer, &title, Some(self.corpus.examples.len() as u64));
+        let random = self.random(&format!("{name} {index}"));
+        let loss = learner.epoch(&mut Epoch { index, count, random, progress })?;
         ensure!(loss < DIVERGED, "{title}: the loss diverged: lower the rate");
 
         let sections = learner.sections().with_context(|| title.clone())?;
@@ -218,10 +234,16 @@ impl<'a> Run<'a> {
             self.checkpoint.write(path)?;
         }
 
-        let tags = scores.tags.map(|tags| format!("tags {tags:.2}  ")).unwrap_or_default();
-        let las = if labelled { format!("LAS {:.2}  ", scores.las) } else { String::new() };
-        let seconds = started.elapsed().as_secs_f64();
-        note!("{title}  loss {loss:.4}  dev {tags}UAS {:.2}  {las}{seconds:.1} s", scores.uas);
+        self.observer.report(Event::Epoch(&EpochReport {
+            stage: name,
+            epoch: index + 1,
+            epochs: count,
+            loss,
+            tags: scores.tags,
+            uas: scores.uas,
+            las: labelled.then_some(scores.las),
+            time: started.elapsed(),
+        }));
         Ok(())
     }
 }

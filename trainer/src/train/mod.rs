@@ -38,7 +38,7 @@ pub fn train(run: &mut Run) -> Result<Vec<u8>> {
     let model = run.assemble(&sections)?;
     // It parses dev a dozen times, which takes a window ensemble minutes.
     if matches!(run.settings.scorer, Scorer::Compact(_)) && corpus.dev_can_calibrate() {
-        return calibrated(&Model::open(&model)?, &corpus.dev);
+        return calibrated(&Model::open(&model)?, &corpus.dev, run.observer);
     }
     Ok(model)
 }

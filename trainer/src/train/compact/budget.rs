@@ -102,11 +102,10 @@ pub fn fit(run: &Run, settings: &Settings) -> Result<Settings> {
         chosen.dropout = chosen.dropout.min(chosen.width as f32 / 640.0);
     }
     let sizes = chosen.sizes().map(|(key, size)| format!("{key}={size}")).join(" ");
-    note!(
+    run.note(format_args!(
         "to fit {budget}, chose {sizes}, and up to words={} affixes={}",
-        chosen.words,
-        chosen.affixes
-    );
+        chosen.words, chosen.affixes
+    ));
     Ok(chosen)
 }
 

@@ -188,7 +188,7 @@ impl Learner for Compact<'_> {
                 weight_decay,
             );
             seen += count;
-            epoch.progress.inc(batch.len() as u64);
+            epoch.progress.inc(batch.len() as u64)?;
         }
         Ok(loss / total as f64)
     }

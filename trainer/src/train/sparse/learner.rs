@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
-use indicatif::ProgressBar;
 use rand::seq::SliceRandom;
 use sprig_core::decode::Decoder;
 use sprig_core::layers::{GATHER_COLUMNS, Kind};
@@ -14,6 +13,7 @@ use super::mira::{self, Arcs, Convergence};
 use super::weights::Weights;
 use super::{Settings, Update};
 use crate::export::{LayerWriter, Section};
+use crate::observer::Progress;
 use crate::train::loss;
 use crate::train::{Epoch, Example, Learner, Run};
 
@@ -45,7 +45,7 @@ struct ArcStage<'a> {
 
 impl ArcStage<'_> {
     /// Returns the number of wrong heads.
-    fn learn(&mut self, samples: &[&Sample], progress: &ProgressBar) -> Result<usize> {
+    fn learn(&mut self, samples: &[&Sample], progress: &Progress) -> Result<usize> {
         let Settings { update, tolerance, passes, .. } = *self.settings;
         let (weights, mut wrong) = (&mut self.weights, 0);
         for Sample { nodes, heads, .. } in samples {
@@ -57,7 +57,7 @@ impl ArcStage<'_> {
                 }
             };
             weights.end_example();
-            progress.inc(1);
+            progress.inc(1)?;
         }
         Ok(wrong)
     }
@@ -171,7 +171,7 @@ mod tests {
     }
 
     fn learn(learner: &mut Mira, run: &Run, index: usize) -> f64 {
-        let (random, progress) = (run.random(&index.to_string()), ProgressBar::hidden());
+        let (random, progress) = (run.random(&index.to_string()), Progress::new(&(), "", None));
         learner.epoch(&mut Epoch { index, count: 2, random, progress }).unwrap()
     }
 

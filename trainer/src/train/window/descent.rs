@@ -45,8 +45,8 @@ impl<'a> Descent<'a> {
         let instances = Instance::all(corpus, decoder, settings.labelled, find);
         let candidates = match pruner {
             Some(pruner) => {
-                pruning::report(pruner, corpus, settings.threshold(order), &alone)?;
-                pruning::candidates(pruner, corpus, &instances, &alone)?
+                pruning::report(pruner, run, settings.threshold(order), &alone)?;
+                pruning::candidates(pruner, run, &instances, &alone)?
             }
             None => vec![Candidates::All(decoder); instances.len()],
         };
@@ -56,7 +56,10 @@ impl<'a> Descent<'a> {
         };
         let factor_counts: Vec<_> =
             instances.iter().zip(&candidates).map(count).collect::<Result<_>>()?;
-        note!("order {order}: {} factors an epoch", factor_counts.iter().sum::<usize>());
+        run.note(format_args!(
+            "order {order}: {} factors an epoch",
+            factor_counts.iter().sum::<usize>()
+        ));
         let Settings { criterion, margin, score_penalty, .. } = *settings;
         Ok(Self {
             settings,
@@ -85,7 +88,7 @@ impl Learner for Descent<'_> {
                 loss += self.gradient.add(&self.network, &batch)?;
                 let Gradient { sums, pass, .. } = &mut self.gradient;
                 self.optimizer.step(&mut self.network, sums, factors, pass.vectors_read());
-                epoch.progress.set_position(done as u64);
+                epoch.progress.inc(batch.len() as u64)?;
                 batch.clear();
                 factors = 0;
             }

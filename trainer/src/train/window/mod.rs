@@ -38,8 +38,8 @@ pub fn train(run: &mut Run, settings: &Settings) -> Result<Vec<Section>> {
     let common = &run.settings.common;
     let ensemble = settings.ensemble(settings.order, settings.combiner, common.decoder);
     // The files that settings name are read first, so that a mistake shows at once.
-    let vocabulary = Vocabulary::new(run.corpus, settings)?;
-    let reusable = reuse::networks(run.corpus, &vocabulary, settings)?;
+    let vocabulary = Vocabulary::new(run.corpus, settings, run.observer)?;
+    let reusable = reuse::networks(run, &vocabulary, settings)?;
 
     let mut networks: Vec<Section> = Vec::new();
     let mut last_was_trained = false;
@@ -48,7 +48,7 @@ pub fn train(run: &mut Run, settings: &Settings) -> Result<Vec<Section>> {
         let reused = reusable.iter().find(|(_, section)| section.kind == kind);
         last_was_trained = reused.is_none();
         if let Some((path, section)) = reused {
-            note!("{name}: reusing the network of {}", path.display());
+            run.note(format_args!("{name}: reusing the network of {}", path.display()));
             networks.push(section.clone());
         } else {
             let learner =
@@ -67,7 +67,7 @@ pub fn train(run: &mut Run, settings: &Settings) -> Result<Vec<Section>> {
         let scores = DevScores::measure(&Model::open(&run.assemble(&networks)?)?, &run.corpus.dev)?;
         let las =
             if settings.labelled { format!("  LAS {:.2}", scores.las) } else { String::new() };
-        note!("the whole model: dev UAS {:.2}{las}", scores.uas);
+        run.note(format_args!("the whole model: dev UAS {:.2}{las}", scores.uas));
     }
     Ok(networks)
 }

@@ -16,7 +16,7 @@ use super::section;
 use super::trees::{self, Candidates, Instance, all_arcs};
 use super::vocabulary::Rows;
 use crate::export::Section;
-use crate::train::Corpus;
+use crate::train::Run;
 
 /// The most bytes in a training sentence's charts, which bounds its factors to about two million.
 /// A sentence past this keeps fewer heads for each word.
@@ -28,11 +28,11 @@ const DEVICE_CAP: Option<NonZeroU16> = NonZeroU16::new(6);
 /// The trees that the ensemble's highest order trains on, for each of the corpus's `instances`.
 pub fn candidates(
     pruner: &Section,
-    corpus: &Corpus,
+    run: &Run,
     instances: &[Instance],
     ensemble: &Ensemble,
 ) -> Result<Vec<Candidates>> {
-    let (network, lexicon) = section::read(pruner)?;
+    let (corpus, (network, lexicon)) = (run.corpus, section::read(pruner)?);
     let rows = Rows::all(corpus, |key| lexicon.find(key));
     let prune = |pass: &mut Pass, (rows, gold)| {
         ArcScores::new(&network, rows, pass).candidates(gold, ensemble.order, ensemble.pruning)
@@ -41,19 +41,17 @@ pub fn candidates(
         rows.par_iter().zip(instances).map_init(Pass::default, prune).collect::<Result<_>>()?;
     let count = tightened.into_iter().filter(|&tightened| tightened).count();
     if count > 0 {
-        note!("order {}: {count} long sentences train with fewer heads a word", ensemble.order);
+        run.note(format_args!(
+            "order {}: {count} long sentences train with fewer heads a word",
+            ensemble.order
+        ));
     }
     Ok(candidates)
 }
 
-/// Prints what pruning leaves of the dev sentences that have one root.
-pub fn report(
-    pruner: &Section,
-    corpus: &Corpus,
-    threshold: f64,
-    ensemble: &Ensemble,
-) -> Result<()> {
-    let (network, lexicon) = section::read(pruner)?;
+/// Notes what pruning leaves of the dev sentences that have one root.
+pub fn report(pruner: &Section, run: &Run, threshold: f64, ensemble: &Ensemble) -> Result<()> {
+    let (corpus, (network, lexicon)) = (run.corpus, section::read(pruner)?);
     let mut caps = vec![(ensemble.pruning.cap, Survival::default())];
     caps.extend(ensemble.pruning.cap.is_none().then(|| (DEVICE_CAP, Survival::default())));
     let mut pass = Pass::default();
@@ -71,10 +69,10 @@ pub fn report(
     }
     for (cap, survival) in caps.iter().filter(|(_, survival)| survival.gold > 0) {
         let cap = cap.map_or("none".to_owned(), |cap| cap.to_string());
-        note!(
+        run.note(format_args!(
             "order {}: pruning dev at threshold {threshold}, cap {cap}: {survival}",
             ensemble.order
-        );
+        ));
     }
     Ok(())
 }

@@ -10,14 +10,15 @@ use super::vocabulary::Vocabulary;
 use super::{Settings, section};
 use crate::export::{self, Section};
 use crate::models;
-use crate::train::Corpus;
+use crate::train::Run;
 
 /// Every network in the files that `settings` reuses, each with its file.
 pub fn networks<'a>(
-    corpus: &Corpus,
+    run: &Run,
     vocabulary: &Vocabulary,
     settings: &'a Settings,
 ) -> Result<Vec<(&'a Path, Section)>> {
+    let corpus = run.corpus;
     let labels = settings.shape(1, corpus.relations.len()).labels;
     let mut networks = Vec::new();
     for path in &settings.reuse {
@@ -48,10 +49,10 @@ pub fn networks<'a>(
                     && keys.iter().all(|&key| lexicon.find(key).is_some());
                 let order = read.shape.order;
                 if read.shape != settings.shape(order, corpus.relations.len()) || !same_words {
-                    note!(
-                        "warning: order {order} of {name} has other sizes or words than these \
+                    run.observer.warn(format_args!(
+                        "order {order} of {name} has other sizes or words than these \
                          settings and this treebank give: a reused network stays as it is"
-                    );
+                    ));
                 }
                 networks.push((path.as_path(), network));
             }

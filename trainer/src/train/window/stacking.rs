@@ -47,7 +47,7 @@ impl<'a> Stacking<'a> {
         let members: Vec<_> = networks.iter().map(member).collect::<Result<_>>()?;
         // Each member reads the words through its own lexicon.
         let instances = Instance::all(corpus, Decoder::Eisner, settings.labelled, |_| None);
-        let candidates = pruning::candidates(&networks[0], corpus, &instances, &ensemble)?;
+        let candidates = pruning::candidates(&networks[0], run, &instances, &ensemble)?;
         let perceptron = Perceptron::new(&members);
         let result = perceptron.averaged();
         Ok(Self { ensemble, networks, members, perceptron, result, instances, candidates })
@@ -79,7 +79,7 @@ impl Learner for Stacking<'_> {
             let mut trees = Trees::new(gold.heads.len(), &self.candidates[sentence], &mut charts)?;
             wrong += self.perceptron.learn(&mut self.members, sentence, gold, &mut trees)?;
             words += gold.heads.len();
-            epoch.progress.inc(1);
+            epoch.progress.inc(1)?;
         }
         let mut weights = self.perceptron.averaged();
         let scale = SCORE_RANGE / self.largest_score(&weights)?.max(1.0);

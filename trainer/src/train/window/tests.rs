@@ -113,7 +113,7 @@ fn check_against_core(preset: &str, assignments: &[&str]) {
     let all = Settings::from_preset(preset, assignments).unwrap();
     let Scorer::Window(settings) = &all.scorer else { panic!("{preset} has another scorer") };
     let (corpus, mut random) = (corpus(&all), Random::seed_from_u64(3));
-    let vocabulary = Vocabulary::new(&corpus, settings).unwrap();
+    let vocabulary = Vocabulary::new(&corpus, settings, &()).unwrap();
     let ensemble = settings.ensemble(settings.order, settings.combiner, Decoder::Eisner);
     let longest =
         (0..corpus.examples.len()).max_by_key(|&at| corpus.examples[at].forms.len()).unwrap();
@@ -244,7 +244,7 @@ fn pretrained_vectors_are_the_starting_values() {
     let vectors = format!("vectors={}", path.display());
     let all = Settings::from_preset("paper-mlp", &[&vectors, "embedding=2"]).unwrap();
     let Scorer::Window(settings) = &all.scorer else { panic!("the preset has another scorer") };
-    let vocabulary = Vocabulary::new(&corpus(&all), settings).unwrap();
+    let vocabulary = Vocabulary::new(&corpus(&all), settings, &()).unwrap();
     let network = vocabulary.network(settings.shape(1, 2), &mut Random::seed_from_u64(1));
     let rows =
         Rows::new([("cat", None), ("Kim", None)].into_iter(), |key| vocabulary.lexicon.find(key));

@@ -9,6 +9,7 @@ use sprig_core::scorer::window::features::{row, word_key};
 
 use super::Settings;
 use super::network::Network;
+use crate::Observer;
 use crate::export::LexiconBuilder;
 use crate::files::vectors;
 use crate::train::Corpus;
@@ -50,7 +51,7 @@ pub struct Vocabulary {
 
 impl Vocabulary {
     /// Keeps the words seen often enough: the most frequent, if a lexicon cannot hold them all.
-    pub fn new(corpus: &Corpus, settings: &Settings) -> Result<Self> {
+    pub fn new(corpus: &Corpus, settings: &Settings, observer: &dyn Observer) -> Result<Self> {
         let mut counts = BTreeMap::new();
         forms(corpus).for_each(|form| *counts.entry(word_key(form)).or_insert(0) += 1);
         let mut frequent = Vec::from_iter(counts);
@@ -65,7 +66,8 @@ impl Vocabulary {
                 found > 0,
                 "{name} has none of the treebank's frequent words: check its language"
             );
-            note!("{name} has vectors for {found} of the model's {words} words");
+            observer
+                .note(format_args!("{name} has vectors for {found} of the model's {words} words"));
         }
         Ok(Self { lexicon, tags: corpus.tags.len(), pretrained })
     }

@@ -14,6 +14,7 @@ mod corpora;
 mod crossing;
 mod device;
 mod eval;
+mod faults;
 mod fitting;
 mod fixtures;
 mod get_treebank;

@@ -48,7 +48,7 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let (first, second) = (models::load(&arguments.first)?, models::load(&arguments.second)?);
-    let input = arguments.input.unwrap_or_else(|| Input::of(&arguments.file));
+    let input = arguments.input.or(Input::of(&arguments.file)).unwrap_or_default();
     let models = [&first.open()?, &second.open()?];
     let (field, threads) = (arguments.text_field.as_deref(), arguments.threads.count());
     let comparison = compare(models, &arguments.file, input, field, threads)?;

@@ -1,6 +1,6 @@
 //! `trainer device`
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use indicatif::HumanCount;
 use sprig_core::{Model, ParseError};
 
 use crate::device::{BOARDS, Board, Connection, Device, Emulator, Firmware, Line, Port, Work};
-use crate::{models, parse};
+use crate::models;
 
 /// Parse on a microcontroller, emulated or on a serial port
 #[derive(clap::Args)]
@@ -18,7 +18,7 @@ use crate::{models, parse};
 #[command(group = clap::ArgGroup::new("board").required(true))]
 pub struct Arguments {
     #[command(flatten)]
-    options: parse::Options,
+    flags: super::parse::Flags,
     /// Run the firmware for this board in QEMU
     #[arg(long, group = "board", value_name = "BOARD", value_parser = board_parser())]
     emulate: Option<&'static Board>,
@@ -49,11 +49,10 @@ fn board_parser() -> impl TypedValueParser<Value = &'static Board> {
         .try_map(|name| BOARDS.iter().find(|board| board.name == name).ok_or("no such board"))
 }
 
-pub fn run(mut arguments: Arguments) -> Result<()> {
-    arguments.options.at_terminal = Some(io::stdout().is_terminal());
+pub fn run(arguments: Arguments) -> Result<()> {
     let timeout = Duration::from_secs(arguments.timeout.into());
     let default = arguments.emulate.map(|board| board.model.into());
-    let confidence = arguments.options.confidence;
+    let confidence = arguments.flags.confidence;
     let file = arguments.model.or(default).map(models::load).transpose()?;
     let model = file.as_ref().map(models::ModelBytes::open).transpose()?;
     ensure!(
@@ -81,7 +80,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     let mut device = Device::new(Connection::new(line, timeout), arguments.max_words, confidence)?;
     model.map_or(Ok(()), |model| device.check_model(&model))?;
 
-    let outcome = parse::run(&arguments.options, vec![&mut device], None, io::stdout());
+    let outcome = arguments.flags.run(vec![&mut device], None);
     // A refused sentence fails the run, but the figures for the others still stand.
     let reported = if device.is_answering() { report(&mut device, emulated) } else { Ok(()) };
     outcome.and(reported)

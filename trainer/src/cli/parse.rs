@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::terminal::Terminal;
 use crate::models;
-use crate::parse::{self, Host};
+use crate::parse::{self, Engine, Format, Host, Input, Options, Splitter};
 
 /// Parse text, tokens or a treebank, and print the trees
 #[derive(clap::Args)]
@@ -19,12 +20,63 @@ pub struct Arguments {
     #[arg(long, default_value = models::DEFAULT)]
     model: PathBuf,
     #[command(flatten)]
-    options: parse::Options,
+    flags: Flags,
     #[command(flatten)]
     threads: Threads,
     /// Refuse longer sentences, as a device with this bound does
     #[arg(long, value_name = "N", value_parser = super::bound_parser())]
     max_words: Option<u16>,
+}
+
+/// The input and output that `parse` and `device` share.
+#[derive(clap::Args)]
+pub struct Flags {
+    /// The files to parse [default: standard input]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// How the files are laid out [default: by their extension, else text; lines at a terminal]
+    #[arg(long)]
+    input: Option<Input>,
+    /// How to write the trees
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Keep a treebank's sentences that have every head, and parse the others around what is given
+    #[arg(long)]
+    keep: bool,
+    /// Give the probability that each word's head and relation, and each tree, is right
+    #[arg(long)]
+    pub confidence: bool,
+    /// The field of a JSON Lines record that holds its text [default: text]
+    #[arg(long, value_name = "NAME")]
+    text_field: Option<String>,
+    /// Name and count the bad records of JSON Lines, and go on
+    #[arg(long)]
+    skip_bad: bool,
+}
+
+impl Flags {
+    /// Parses the files to standard output.
+    pub fn run(self, engines: Vec<impl Engine + Send>, splitter: Option<Splitter>) -> Result<()> {
+        let Self { mut files, input, format, keep, text_field, skip_bad, .. } = self;
+        if files.is_empty() {
+            files.push("-".into());
+        }
+        let at_terminal = io::stdout().is_terminal();
+        let options = Options {
+            files,
+            input,
+            format,
+            keep,
+            text_field,
+            skip_bad,
+            at_terminal,
+            ..Options::default()
+        };
+        let bars = ["{wide_bar} {percent}% {bytes_per_sec} {eta}", "{bytes} {bytes_per_sec}"];
+        // Trees on a terminal are progress enough.
+        let terminal = Terminal::with_bars((!at_terminal).then_some(bars));
+        parse::run(&options, engines, splitter, io::stdout(), &terminal)
+    }
 }
 
 #[derive(clap::Args)]
@@ -41,14 +93,13 @@ impl Threads {
     }
 }
 
-pub fn run(mut arguments: Arguments) -> Result<()> {
+pub fn run(arguments: Arguments) -> Result<()> {
     let bytes = models::load(&arguments.model)?;
     let model = bytes.open()?;
-    arguments.options.at_terminal = Some(io::stdout().is_terminal());
-    let confidence = arguments.options.confidence;
+    let confidence = arguments.flags.confidence;
     let host =
         || Host::new(&model, arguments.max_words.map(usize::from))?.with_confidence(confidence);
     let hosts = (0..arguments.threads.count()).map(|_| host()).collect::<Result<_>>()?;
     let splitter = host()?;
-    parse::run(&arguments.options, hosts, Some(&|text| splitter.settled_end(text)), io::stdout())
+    arguments.flags.run(hosts, Some(&|text| splitter.settled_end(text)))
 }

@@ -19,3 +19,8 @@ pub fn open(path: &Path) -> Result<File> {
     ensure!(!path.is_dir(), "{} is a folder: name a file in it", path.display());
     File::open(path).with_context(|| format!("cannot read {}", path.display()))
 }
+
+/// The bytes that reading a file will give, if that is known beforehand.
+pub fn size(path: &Path) -> Option<u64> {
+    path.metadata().ok().filter(|it| it.is_file()).map(|it| it.len())
+}

@@ -19,14 +19,11 @@ pub const LONG_LINE: &str = "\0long";
 /// The bytes asked of the system at a time.
 const BLOCK: usize = 64 << 10;
 
-/// Reads a small text file, such as a preset.
+/// Reads a small text file, such as a preset, and ends each of its lines with LF.
 pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
     let mut reader = TextReader::open(path)?;
-    while reader.fill()? {
-        let (name, limit) = (&reader.name, WHOLE_LIMIT >> 20);
-        ensure!(reader.text.len() <= WHOLE_LIMIT, "{name} is past the limit of {limit} MiB");
-    }
-    Ok(reader.text)
+    reader.fill_whole()?;
+    Ok(reader.text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// A place in a text. Offsets count its UTF-8 from 0, after any byte-order mark.
@@ -73,7 +70,7 @@ impl TextReader {
         Self {
             name: name.into(),
             source: Box::new(source),
-            block: vec![0; BLOCK],
+            block: Vec::new(),
             decoder: encoding_rs::UTF_8.new_decoder(),
             state: State::Reading,
             text: String::new(),
@@ -83,6 +80,11 @@ impl TextReader {
             after_return: false,
             marks_invalid: false,
         }
+    }
+
+    /// Reads text that is in memory, as it is.
+    pub fn of_text(name: impl Into<String>, text: String) -> Self {
+        Self { text, state: State::Ended, ..Self::new(name, io::empty()) }
     }
 
     /// Reads a file, or standard input for `-`.
@@ -143,6 +145,7 @@ impl TextReader {
             ),
         }
         self.text.drain(..std::mem::take(&mut self.taken));
+        self.block.resize(BLOCK, 0);
         let count = loop {
             match self.source.read(&mut self.block) {
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
@@ -164,6 +167,38 @@ impl TextReader {
             }
         };
         Ok(true)
+    }
+
+    /// Makes all the rest of the input pending.
+    pub fn fill_whole(&mut self) -> Result<()> {
+        while self.fill()? {
+            let (name, limit) = (&self.name, WHOLE_LIMIT >> 20);
+            ensure!(
+                self.text.len() <= WHOLE_LIMIT,
+                "{name} is past the limit of {limit} MiB: split it"
+            );
+        }
+        Ok(())
+    }
+
+    /// The first pending line that is `wanted`, which stays pending. It looks no further ahead than
+    /// a line may be long.
+    pub fn peek_line(&mut self, wanted: impl Fn(&str) -> bool) -> Result<Option<&str>> {
+        let (mut start, mut searched) = (0, 0);
+        while searched <= LINE_LIMIT {
+            let found = memchr::memchr2(b'\n', b'\r', &self.pending().as_bytes()[searched..]);
+            searched = found.map_or(self.pending().len(), |at| searched + at);
+            if found.is_none() && self.fill()? {
+                continue;
+            } else if wanted(&self.pending()[start..searched]) {
+                return Ok(Some(&self.pending()[start..searched]));
+            } else if found.is_none() {
+                break;
+            }
+            searched += 1;
+            start = searched;
+        }
+        Ok(None)
     }
 
     fn skip_line(&mut self) -> Result<()> {

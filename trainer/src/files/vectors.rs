@@ -6,15 +6,25 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use crate::files::{self, TextReader, excerpt};
+use crate::files::{self, INVALID_BYTES, LINE_LIMIT, LONG_LINE, TextReader, excerpt};
 
 /// The most bytes in a word of a binary file.
 const WORD_LIMIT: u64 = 64 << 10;
 /// The bytes that are looked at to tell binary from text.
 const OPENING: u64 = 128 << 10;
+/// How fastText's own models start, the `.bin` and the `.ftz`.
+const FASTTEXT: [u8; 4] = 793_712_314_u32.to_le_bytes();
 
 /// A word and its vector.
 pub type Entry = (String, Vec<f32>);
+
+/// What a file gave.
+#[derive(Debug, Default)]
+pub struct Vectors {
+    pub entries: Vec<Entry>,
+    /// The words that are not valid text. word2vec cuts long ones in the middle of a character.
+    pub skipped: usize,
+}
 
 /// Streams a file of vectors that are `width` wide, and keeps those of the `wanted` words.
 ///
@@ -23,7 +33,7 @@ pub fn read(
     path: impl AsRef<Path>,
     width: usize,
     wanted: impl FnMut(&str) -> bool,
-) -> Result<Vec<Entry>> {
+) -> Result<Vectors> {
     let path = path.as_ref();
     let packed = path.extension().is_some_and(|end| end == "gz" || end == "zip");
     ensure!(!packed, "{} is compressed: unpack it first", path.display());
@@ -36,10 +46,14 @@ pub fn read_from(
     mut source: impl Read + Send + 'static,
     width: usize,
     mut wanted: impl FnMut(&str) -> bool,
-) -> Result<Vec<Entry>> {
+) -> Result<Vectors> {
     let mut opening = Vec::new();
     let read = source.by_ref().take(OPENING).read_to_end(&mut opening);
     read.with_context(|| format!("cannot read {name}"))?;
+    ensure!(
+        !opening.starts_with(&FASTTEXT),
+        "{name} is a fastText model: give the .vec file that goes with it, which holds its vectors"
+    );
     let header = binary_header(&opening);
     let source = Cursor::new(opening).chain(source);
     let mut kept = HashSet::new();
@@ -93,10 +107,10 @@ fn read_binary(
     header: Header,
     width: usize,
     mut keep: impl FnMut(&str) -> bool,
-) -> Result<Vec<Entry>> {
+) -> Result<Vectors> {
     check_width(header.width, width)?;
     source.skip_until(b'\n')?;
-    let (mut entries, mut word, mut bytes) = (Vec::new(), Vec::new(), vec![0; width * 4]);
+    let (mut vectors, mut word, mut bytes) = (Vectors::default(), Vec::new(), vec![0; width * 4]);
     for number in 1..=header.count {
         word.clear();
         source.by_ref().take(WORD_LIMIT).read_until(b' ', &mut word)?;
@@ -108,10 +122,11 @@ fn read_binary(
         source.read_exact(&mut bytes).with_context(|| {
             format!("it ends in vector {number} of {}, so copy it again", header.count)
         })?;
-        // word2vec cuts long words in the middle of a character. No treebank has such a word.
-        if let Ok(word) = str::from_utf8(word.trim_ascii())
-            && keep(word)
-        {
+        let Ok(word) = str::from_utf8(word.trim_ascii()) else {
+            vectors.skipped += 1;
+            continue;
+        };
+        if keep(word) {
             let values = bytes.as_chunks().0.iter().map(|&value| f32::from_le_bytes(value));
             let values: Vec<f32> = values.collect();
             ensure!(
@@ -119,21 +134,33 @@ fn read_binary(
                 "vector {number}, of {}, is not finite: make the file again",
                 excerpt(word)
             );
-            entries.push((word.to_owned(), values));
+            vectors.entries.push((word.to_owned(), values));
         }
     }
-    Ok(entries)
+    Ok(vectors)
 }
 
 fn read_text(
     mut text: TextReader,
     width: usize,
     mut keep: impl FnMut(&str) -> bool,
-) -> Result<Vec<Entry>> {
+) -> Result<Vectors> {
     let name = text.name().to_owned();
-    let (mut entries, mut header, mut count) = (Vec::new(), None, 0);
+    text.mark_invalid_bytes();
+    let (mut vectors, mut header, mut count) = (Vectors::default(), None, 0);
+    let mut keep = |word: &str| {
+        let is_cut = word.contains(INVALID_BYTES);
+        vectors.skipped += usize::from(is_cut);
+        !is_cut && keep(word)
+    };
     while let Some((number, line)) = text.next_line()? {
         let place = || format!("{name}:{number}");
+        let limit = LINE_LIMIT >> 20;
+        ensure!(
+            line != LONG_LINE,
+            "{}: the line is past the limit of {limit} MiB: put each word on its own",
+            place()
+        );
         let first = count == 0 && header.is_none();
         if line.trim().is_empty() {
             continue;
@@ -141,7 +168,7 @@ fn read_text(
             check_width(found.width, width).with_context(place)?;
             header = Some(found);
         } else {
-            entries.extend(read_line(line, first, width, &mut keep).with_context(place)?);
+            vectors.entries.extend(read_line(line, first, width, &mut keep).with_context(place)?);
             count += 1;
         }
     }
@@ -153,7 +180,7 @@ fn read_text(
              copy it again, or correct that line"
         );
     }
-    Ok(entries)
+    Ok(vectors)
 }
 
 fn read_line(
@@ -193,6 +220,7 @@ mod tests {
 
     fn read(bytes: impl Into<Vec<u8>>, width: usize) -> Result<Vec<Entry>, String> {
         read_from("file", Cursor::new(bytes.into()), width, |word| !word.starts_with('.'))
+            .map(|vectors| vectors.entries)
             .map_err(|error| format!("{error:#}"))
     }
 
@@ -221,6 +249,18 @@ mod tests {
     }
 
     #[test]
+    fn a_word_that_is_cut_within_a_character_is_skipped_and_counted() {
+        let cut = |bytes: Vec<u8>, at: usize| [&bytes[..at], b"caf\xc3", &bytes[at + 3..]].concat();
+        let word2vec = format!("4 3\n{GLOVE}").into();
+        for bytes in [cut(GLOVE.into(), 0), cut(word2vec, 4), cut(binary("\n"), 4)] {
+            let vectors = read_from("file", Cursor::new(bytes), 3, |it| it.len() > 3).unwrap();
+            assert_eq!(vectors.skipped, 1);
+            assert_eq!(vectors.entries.last().unwrap(), &("čaj".into(), vec![0., 0.25, 4.]));
+            assert!(vectors.entries.iter().all(|(word, _)| !word.starts_with("caf")));
+        }
+    }
+
+    #[test]
     fn damaged_files_are_refused_with_the_place() {
         for (bytes, message) in [
             (GLOVE.replace(" 0.25", "").into(), "file:3: the vector is 2 wide"),
@@ -229,6 +269,7 @@ mod tests {
             (format!("4 3\n{}", GLOVE.replace("0.5", "0,5")).into(), "file:2: \"0,5\" is not"),
             (format!("5 3\n{GLOVE}").into(), "file has 4 vectors, and its first line says 5"),
             (binary("")[..40].to_vec(), "file: it ends in vector 3 of 3"),
+            (b"\xba\x16\x4f\x2f\x0c\0\0\0".into(), "file is a fastText model: give the .vec"),
             (Vec::new(), "file holds no vectors"),
         ] {
             let error = read(bytes, 3).unwrap_err();

@@ -3,10 +3,16 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
 use super::open;
+
+/// The name of a file that is being written lies between these. No user's file is named so.
+const UNFINISHED: (&str, &str) = (".sprig-", ".unfinished");
+/// Far longer than a writer takes between creating its file and locking it.
+const TIME_TO_LOCK: Duration = Duration::from_secs(60);
 
 /// The one name of a file that may not exist yet, whatever links and dots lead to it.
 pub fn resolved(path: &Path) -> io::Result<PathBuf> {
@@ -51,10 +57,14 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // A link keeps pointing where it did.
     let path = resolved(path)?;
     let folder = path.parent().unwrap_or(&path);
+    remove_abandoned(folder);
     // Created as any file is, so that it gets the user's usual permissions.
     let mut new = tempfile::Builder::new()
-        .prefix(".sprig-")
+        .prefix(UNFINISHED.0)
+        .suffix(UNFINISHED.1)
         .make_in(folder, |path| File::create_new(path))?;
+    // Where files cannot be locked, none is taken for abandoned either.
+    new.as_file().lock().ok();
     new.as_file_mut().write_all(bytes)?;
     if let Some(old) = old {
         new.as_file().set_permissions(old.permissions())?;
@@ -64,6 +74,21 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // Some systems cannot sync a folder. The file is whole either way.
     File::open(folder).and_then(|folder| folder.sync_all()).ok();
     Ok(())
+}
+
+/// Removes what killed writers have left. A living one locks its file before the first byte.
+fn remove_abandoned(folder: &Path) {
+    let remove = |entry: fs::DirEntry| {
+        let name = entry.file_name().into_string().ok()?;
+        name.strip_prefix(UNFINISHED.0)?.strip_suffix(UNFINISHED.1)?;
+        let facts = entry.metadata().ok().filter(fs::Metadata::is_file)?;
+        if facts.len() == 0 && facts.modified().ok()?.elapsed().ok()? < TIME_TO_LOCK {
+            return None;
+        }
+        File::open(entry.path()).ok()?.try_lock().ok()?;
+        fs::remove_file(entry.path()).ok()
+    };
+    fs::read_dir(folder).into_iter().flatten().flatten().for_each(|entry| _ = remove(entry));
 }
 
 #[cfg(test)]
@@ -81,6 +106,29 @@ mod tests {
         std::os::unix::fs::symlink("ring", &ring).unwrap();
         assert!(write_whole(&ring, b"").is_err());
         assert!(check_replaces(&folder.path().join("absent/"), b"", "model").is_err());
+    }
+
+    #[test]
+    fn a_write_removes_what_killed_ones_left_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let made = |name: &str, contents: &str| {
+            fs::write(folder.path().join(name), contents).unwrap();
+            File::options().write(true).open(folder.path().join(name)).unwrap()
+        };
+        made(".sprig-killed.unfinished", "half");
+        made(".sprig-early.unfinished", "").set_modified(std::time::UNIX_EPOCH).unwrap();
+        made(".sprig-new.unfinished", "");
+        made(".sprig-config", "a user's");
+        let living = made(".sprig-living.unfinished", "half");
+        living.lock().unwrap();
+        write_whole(folder.path().join("model"), b"whole").unwrap();
+        let names = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().file_name());
+        let mut names = Vec::from_iter(names);
+        names.sort();
+        assert_eq!(
+            names,
+            [".sprig-config", ".sprig-living.unfinished", ".sprig-new.unfinished", "model"]
+        );
     }
 
     #[test]

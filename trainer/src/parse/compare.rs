@@ -3,20 +3,18 @@
 use std::fmt;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 use sprig_core::Model;
 
 use super::engine::{Answers, Engine, Given, Request, Word};
-use super::input::{Batch, Batches, Input, Unit};
-use super::output::Cursor;
+use super::input::{Batch, Batches, Input, Reading, Unit};
 use super::passage::Passage;
-use super::record::TEXT_FIELD;
 use super::worker::{check_untagged, given_words};
 use super::{Host, pipeline};
 use crate::eval::{Share, same_relation};
 use crate::files::shown;
-use crate::treebank::Sentence;
+use crate::treebank::{HeadFault, Sentence};
 
 /// Where two models agree. Pairs are in the order of the models.
 #[derive(Debug, Default, Serialize)]
@@ -64,13 +62,13 @@ pub fn compare(
         check_untagged(second.tags())?;
     }
     ensure!(
-        input == Input::Jsonl || text_field.is_none(),
+        input.has_records() || text_field.is_none(),
         "--text-field is for JSON Lines: add --input jsonl"
     );
-    let field = text_field.unwrap_or(TEXT_FIELD);
     let splitter = |text: &str| first.settled_end(text);
-    let batches = Batches::new(vec![(path.into(), input)], Some(&splitter))?;
-    let worker = |_| hosts().map(|mut hosts| move |batch| compare_batch(&mut hosts, batch, field));
+    let reading = Reading { text_field, added_field: None, splitter: Some(&splitter) };
+    let batches = Batches::new(vec![(path.into(), input)], reading)?;
+    let worker = |_| hosts().map(|mut hosts| move |batch| compare_batch(&mut hosts, batch));
     let mut total = Comparison::default();
     pipeline::in_order(batches, (0..threads).map(worker).collect::<Result<_>>()?, |part| {
         part.map(|part| total.add(part))
@@ -79,18 +77,19 @@ pub fn compare(
     Ok(total)
 }
 
-fn compare_batch(hosts: &mut [Host; 2], batch: Batch, field: &str) -> Result<Comparison> {
+fn compare_batch(hosts: &mut [Host; 2], batch: Batch) -> Result<Comparison> {
     let mut comparison = Comparison::default();
-    let mut compare_unit = |unit: &Unit| match unit {
-        Unit::Sentence(sentence) => comparison.add_sentence(hosts, sentence),
-        Unit::Passage(passage) => comparison.add_passage(hosts, passage, None),
-        Unit::Record(record) => {
-            let passages = record.read(field).map_err(anyhow::Error::msg)?.paragraphs;
-            passages.iter().try_for_each(|it| comparison.add_passage(hosts, it, Some(record.line)))
-        }
-    };
     for unit in &batch.units {
-        compare_unit(unit).with_context(|| format!("{}:{}", batch.file, unit.line()))?;
+        let outcome = match unit {
+            Unit::Sentence(_, Some(HeadFault { line, cause }))
+            | Unit::BadRecord { line, cause } => {
+                bail!("{}:{line}: {cause}", batch.file)
+            }
+            Unit::Sentence(sentence, None) => comparison.add_sentence(hosts, sentence),
+            Unit::Passage(passage) => comparison.add_passage(hosts, passage),
+            Unit::Record(_) | Unit::RecordEnd => Ok(()),
+        };
+        outcome.with_context(|| format!("{}:{}", batch.file, unit.line()))?;
     }
     batch.failure.map_or(Ok(comparison), Err)
 }
@@ -106,24 +105,18 @@ impl Comparison {
         Ok(())
     }
 
-    /// All of a record's text lies on its `line`.
-    fn add_passage(
-        &mut self,
-        [first, second]: &mut [Host; 2],
-        passage: &Passage,
-        line: Option<usize>,
-    ) -> Result<()> {
-        let (mut answers, mut other) = (Answers::default(), Answers::default());
-        passage.submit(first, &mut answers)?;
-        let mut cursor = Cursor::new(&passage.text, passage.place);
-        for parsed in answers.sentences().take_while(|it| passage.owns(it)).flatten() {
+    fn add_passage(&mut self, [first, second]: &mut [Host; 2], passage: &Passage) -> Result<()> {
+        let (mut cursor, mut other) = (passage.cursor(), Answers::default());
+        passage.parse(first, &mut Answers::default(), |answer| {
+            // A host without a bound refuses no sentence.
+            let Ok(parsed) = answer else { return Ok(()) };
             let given = Vec::from_iter(parsed.words.iter().map(|word| Given::new(word.form)));
             other.clear();
             second.parse(Request::Tokens(&given), &mut other)?;
-            let line = line.unwrap_or_else(|| cursor.line_at(parsed.words[0].span.start));
+            let line = cursor.line_at(parsed.words[0].span.start);
             self.count([&parsed.words, &Vec::from_iter(other.words())], line, None);
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     fn count(&mut self, trees: [&[Word]; 2], line: usize, gold: Option<&Sentence>) {

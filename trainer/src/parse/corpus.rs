@@ -7,7 +7,7 @@ use anyhow::Result;
 use sprig_core::Model;
 
 use super::engine::{Answers, Engine, Parsed, Request};
-use super::input::BATCH;
+use super::passage::BATCH;
 use super::{Host, pipeline, worker};
 
 /// Parses any number of texts on several threads, in order and in bounded memory.

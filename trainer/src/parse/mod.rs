@@ -6,14 +6,14 @@
 
 pub mod compare;
 mod corpus;
+mod cursor;
 mod engine;
 mod host;
 mod input;
+mod options;
 mod output;
-mod paragraph;
 mod passage;
 mod pipeline;
-mod record;
 mod worker;
 
 use std::io::Write;
@@ -24,45 +24,18 @@ use anyhow::{Result, ensure};
 pub use corpus::CorpusParser;
 pub use engine::{Answers, Engine, Given, Parsed, Refusal, Request, Tags, Word};
 pub use host::Host;
-pub use input::Input;
-pub use output::Format;
-pub use paragraph::Splitter;
+pub use input::{Input, Splitter};
+pub use options::{Format, Options};
 pub use worker::given_words;
 
-use input::Batches;
-use output::Writer;
+use crate::files::{self, TextReader};
+use crate::observer::Observer;
+use input::{Batches, Reading};
+use output::{TREES_FIELD, Writer};
 use worker::Worker;
 
-/// What to read, and what to write.
-#[derive(clap::Args, Clone, Debug, Default)]
-pub struct Options {
-    /// The files to parse [default: standard input]
-    #[arg(value_name = "FILE")]
-    pub files: Vec<PathBuf>,
-    /// How the files are laid out [default: by their extension, else text; lines at a terminal]
-    #[arg(long)]
-    pub input: Option<Input>,
-    /// How to write the trees
-    #[arg(long, value_enum, default_value_t)]
-    pub format: Format,
-    /// Keep a treebank's sentences that have every head, and parse the others around what is given
-    #[arg(long)]
-    pub keep: bool,
-    /// Give the probability that each word's head and relation, and each tree, is right
-    #[arg(long)]
-    pub confidence: bool,
-    /// The field of a JSON Lines record that holds its text [default: text]
-    #[arg(long, value_name = "NAME")]
-    pub text_field: Option<String>,
-    /// Name and count the bad records of JSON Lines, and go on
-    #[arg(long)]
-    pub skip_bad: bool,
-    /// Whether standard output is a terminal, if the trees go there.
-    #[arg(skip)]
-    pub at_terminal: Option<bool>,
-}
-
-/// Parses the files on a thread for each engine. Messages go to standard error.
+/// Parses the input on a thread for each engine. The observer hears of progress, in bytes of
+/// input, and of each sentence and record that is left out.
 ///
 /// With no `splitter`, each paragraph of running text is held whole and makes one request.
 pub fn run(
@@ -70,29 +43,43 @@ pub fn run(
     engines: Vec<impl Engine + Send>,
     splitter: Option<Splitter>,
     output: impl Write + Send,
+    observer: &dyn Observer,
 ) -> Result<()> {
-    let files = if options.files.is_empty() { &["-".into()] } else { &options.files[..] };
-    let input_of =
-        |path: &PathBuf| (path.clone(), options.input.unwrap_or_else(|| Input::of(path)));
-    let files: Vec<_> = files.iter().map(input_of).collect();
-    if files.iter().any(|(_, input)| !input.is_treebank()) {
+    let unnamed = options.input.unwrap_or(options.default_input);
+    let input_of = |path: &PathBuf| options.input.or(Input::of(path)).unwrap_or(unnamed);
+    let inputs = match options.text {
+        Some(_) => vec![unnamed],
+        None => options.files.iter().map(input_of).collect(),
+    };
+    if !inputs.iter().all(|input| input.is_treebank()) {
         ensure!(!options.keep, "--keep needs a treebank: add --input conllu, or --input malt");
         engines.iter().try_for_each(|engine| worker::check_untagged(engine.tags()))?;
     }
     ensure!(
-        files.iter().any(|(_, input)| *input == Input::Jsonl)
+        inputs.iter().any(|input| input.has_records())
             || (options.text_field.is_none() && !options.skip_bad),
         "--text-field and --skip-bad are for JSON Lines: add --input jsonl"
     );
-    let size = |(path, _): &(PathBuf, _)| path.metadata().ok().filter(|it| it.is_file());
-    let total = files.iter().map(|file| size(file).map(|it| it.len())).sum();
+    let added_field = (options.format == Format::Json).then_some(TREES_FIELD);
+    let reading = Reading { text_field: options.text_field.as_deref(), added_field, splitter };
+    let (batches, total) = match &options.text {
+        Some(text) => {
+            let reader = TextReader::of_text("the text", text.clone());
+            (Batches::of_text(reader, unnamed, reading)?, Some(text.len() as u64))
+        }
+        None => {
+            let files = options.files.iter().cloned().zip(inputs).collect();
+            (
+                Batches::new(files, reading)?,
+                options.files.iter().map(|path| files::size(path)).sum(),
+            )
+        }
+    };
     let workers = engines.into_iter().map(|engine| {
         let mut worker = Worker::new(engine, options);
         move |batch| worker.process(batch)
     });
-    let mut writer = Writer::new(output, options, total)?;
-    pipeline::in_order(Batches::new(files, splitter)?, workers.collect(), |page| {
-        writer.write(page)
-    })?;
+    let mut writer = Writer::new(output, options, total, observer);
+    pipeline::in_order(batches, workers.collect(), |page| writer.write(page))?;
     writer.finish()
 }

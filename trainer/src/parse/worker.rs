@@ -1,14 +1,13 @@
 //! Takes a batch through an engine, and formats the answers.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 
-use super::Options;
-use super::engine::{Answers, Engine, Given, Request, Tags, Word};
+use super::engine::{Answers, Engine, Given, Request, Tags};
 use super::input::{Batch, Unit};
-use super::output::{Annotated, Cursor, Page, Tokenized};
-use super::passage::{Passage, is_space};
-use super::record::{Record, TEXT_FIELD};
-use crate::treebank::{Sentence, TagColumn};
+use super::options::Options;
+use super::output::{Annotated, Page, Tokenized};
+use super::passage::{Origin, Passage, check_count, is_space};
+use crate::treebank::{HeadFault, Sentence, TagColumn};
 
 /// Fails if the model cannot parse words that have no tags.
 pub fn check_untagged(tags: Tags) -> Result<()> {
@@ -53,7 +52,8 @@ impl<'a, E: Engine> Worker<'a, E> {
         let mut page = Page::new(self.options, &batch);
         if batch.opens_file
             && self.options.input.is_none()
-            && let Some(Unit::Passage(Passage { text, place, .. })) = batch.units.first()
+            && let Some(Unit::Passage(Passage { text, place, origin: Origin::File, .. })) =
+                batch.units.first()
         {
             if text.lines().any(|line| line.starts_with("1\t") && line.split('\t').count() == 10) {
                 page.warn(place.line, "this is read as text: for CoNLL-U, add --input conllu");
@@ -63,22 +63,43 @@ impl<'a, E: Engine> Worker<'a, E> {
         }
         let outcome = batch.units.iter().try_for_each(|unit| {
             self.answers.clear();
-            let outcome = match unit {
-                Unit::Sentence(sentence) => self.annotate(sentence, &mut page),
-                Unit::Passage(passage) => self.tokenize(passage, None, &mut page),
-                Unit::Record(record) => self.document(record, &mut page),
+            let (outcome, line) = match unit {
+                Unit::Sentence(_, Some(HeadFault { line, cause })) if !self.options.keep => {
+                    (Err(anyhow!("{cause}")), *line)
+                }
+                _ => (self.add(unit, &mut page), unit.line()),
             };
-            self.answers.warnings().iter().for_each(|warning| page.warn(unit.line(), warning));
-            outcome.with_context(|| format!("{}:{}", batch.file, unit.line()))
+            self.answers.warnings().iter().for_each(|warning| page.warn(line, warning));
+            outcome.with_context(|| format!("{}:{line}", batch.file))
         });
         page.failure = outcome.err().or(batch.failure);
         page
     }
 
-    fn annotate(&mut self, sentence: &Sentence, page: &mut Page) -> Result<()> {
+    fn add(&mut self, unit: &Unit, page: &mut Page) -> Result<()> {
+        match unit {
+            Unit::Sentence(sentence, fault) => self.annotate(sentence, fault.as_ref(), page)?,
+            Unit::Passage(passage) => self.tokenize(passage, page)?,
+            Unit::Record(record) => page.open_document(record),
+            Unit::RecordEnd => page.close_document(),
+            Unit::BadRecord { line, cause } if self.options.skip_bad => page.skip(*line, cause),
+            Unit::BadRecord { cause, .. } => bail!("{cause} (--skip-bad passes over such records)"),
+        }
+        Ok(())
+    }
+
+    fn annotate(
+        &mut self,
+        sentence: &Sentence,
+        fault: Option<&HeadFault>,
+        page: &mut Page,
+    ) -> Result<()> {
         let (tags, keeps) = (self.engine.tags(), self.options.keep);
         let as_given = Annotated { sentence, parsed: None, tags, keeps };
-        if keeps && sentence.heads().is_some() {
+        if let Some(HeadFault { line, cause }) = fault {
+            page.refuse_and_copy(&as_given, *line, cause);
+            return Ok(());
+        } else if keeps && sentence.heads().is_some() {
             page.add_annotated(&as_given);
             return Ok(());
         }
@@ -92,74 +113,35 @@ impl<'a, E: Engine> Worker<'a, E> {
                 check_count(&parsed.words, sentence.word_count())?;
                 page.add_annotated(&Annotated { parsed: Some(&parsed), ..as_given });
             }
-            Err(refusal) if keeps => page.refuse_and_copy(&as_given, &refusal.cause),
+            Err(refusal) if keeps => {
+                page.refuse_and_copy(&as_given, sentence.line(), &refusal.cause)
+            }
             Err(refusal) => page.refuse(sentence.line(), &refusal.cause),
         }
         Ok(())
     }
 
-    fn document(&mut self, record: &Record, page: &mut Page) -> Result<()> {
-        let fields = record.read(self.options.text_field.as_deref().unwrap_or(TEXT_FIELD));
-        let opened = fields.and_then(|it| page.open_document(&it, record.line).map(|()| it));
-        match opened {
-            Ok(fields) => {
-                for passage in &fields.paragraphs {
-                    self.answers.clear();
-                    self.tokenize(passage, Some(record.line), page)?;
-                }
-                page.close_document();
-            }
-            Err(cause) if self.options.skip_bad => page.skip(record.line, &cause),
-            Err(cause) => bail!("{cause} (--skip-bad passes over such records)"),
-        }
-        Ok(())
-    }
-
-    /// All of a record's text lies on its `line`.
-    fn tokenize(&mut self, passage: &Passage, line: Option<usize>, page: &mut Page) -> Result<()> {
+    fn tokenize(&mut self, passage: &Passage, page: &mut Page) -> Result<()> {
         let &Passage { ref text, mut opens_paragraph, .. } = passage;
-        let spans = passage.token_spans();
-        // The sentences that were answered before an engine failed are still written.
-        let outcome = passage.submit(&mut self.engine, &mut self.answers);
         let (Tags::Predicted(column) | Tags::Given(column)) = self.engine.tags();
-        let mut cursor = Cursor::new(text, passage.place);
-        for answer in self.answers.sentences().take_while(|answer| passage.owns(answer)) {
-            let (mut words, confidence) = match answer {
-                Ok(parsed) => (parsed.words, parsed.confidence),
+        let in_record = matches!(passage.origin, Origin::Record { .. });
+        let mut cursor = passage.cursor();
+        passage.parse(&mut self.engine, &mut self.answers, |answer| {
+            match answer {
+                Ok(parsed) => {
+                    let (words, confidence) = (&parsed.words, parsed.confidence);
+                    let opens_paragraph = std::mem::take(&mut opens_paragraph);
+                    let sentence =
+                        Tokenized { text, words, confidence, column, opens_paragraph, in_record };
+                    page.add_tokenized(&sentence, &mut cursor);
+                }
                 Err(refusal) => {
                     let rest =
                         text.get(refusal.start..).unwrap_or(text).trim_start_matches(is_space);
-                    let line = line.unwrap_or_else(|| cursor.line_at(text.len() - rest.len()));
-                    page.refuse(line, &refusal.cause);
-                    continue;
+                    page.refuse(cursor.line_at(text.len() - rest.len()), &refusal.cause);
                 }
-            };
-            if let Some(spans) = &spans {
-                check_count(&words, spans.len())?;
-                words.iter_mut().zip(spans).for_each(|(word, span)| word.span = span.clone());
             }
-            check_spans(&words, text)?;
-            let opens_paragraph = std::mem::take(&mut opens_paragraph);
-            let sentence = Tokenized { text, words: &words, confidence, column, opens_paragraph };
-            page.add_tokenized(&sentence, &mut cursor);
-        }
-        outcome
+            Ok(())
+        })
     }
-}
-
-// An answer may come from a board, so it is checked before it is used to slice the input.
-
-fn check_count(words: &[Word], given: usize) -> Result<()> {
-    ensure!(words.len() == given, "{given} words got a tree of {}", words.len());
-    Ok(())
-}
-
-fn check_spans(words: &[Word], text: &str) -> Result<()> {
-    let sliced = words.iter().all(|word| text.get(word.span.clone()).is_some());
-    let ordered = words.is_sorted_by(|word, next| match next.continues_token {
-        true => word.span.start <= next.span.start && word.span.end <= next.span.end,
-        false => word.span.end <= next.span.start,
-    });
-    ensure!(sliced && ordered, "the words of the answer do not lie in the text");
-    Ok(())
 }

@@ -7,6 +7,15 @@ use crate::files::{TextReader, excerpt};
 
 /// The most bytes in one sentence's lines.
 const SENTENCE_LIMIT: usize = 64 << 20;
+/// Spreadsheets pad every line with tabs.
+const PADDING: [char; 2] = [' ', '\t'];
+
+/// Why a sentence's heads can be no tree. Its lines are sound, and so is the rest of the file.
+#[derive(Debug)]
+pub struct HeadFault {
+    pub line: usize,
+    pub cause: String,
+}
 
 /// Streams a treebank's sentences. The first word's columns decide the layout.
 pub struct Reader {
@@ -25,8 +34,18 @@ impl Reader {
         &self.text
     }
 
-    fn next_sentence(&mut self) -> Result<Option<Sentence>> {
+    /// The next sentence, even if a head is past its end or the heads form a cycle.
+    pub fn next_with_fault(&mut self) -> Result<Option<(Sentence, Option<HeadFault>)>> {
         let (mut draft, is_first) = (Draft::default(), self.columns.is_none());
+        if is_first {
+            // A line that starts with `#` may be a comment or a word of Malt-TAB. The others tell.
+            let tells = |line: &str| {
+                !line.trim().is_empty() && !line.trim_start_matches('\u{feff}').starts_with('#')
+            };
+            let columns =
+                self.text.peek_line(tells)?.map(|line| split(line.trim_end_matches(PADDING)).1);
+            self.columns = columns.filter(|&count| layout_of(count) == Some(Layout::Conll));
+        }
         while let Some((number, line)) = self.text.next_line()? {
             // Files that were joined keep their byte-order marks.
             let line =
@@ -43,7 +62,7 @@ impl Reader {
         }
         let layout = self.columns.and_then(layout_of).unwrap_or(Layout::Conll);
         let name = self.text.name();
-        let sentence =
+        let (sentence, fault) =
             draft.finish(layout).map_err(|(line, cause)| anyhow!("{name}:{line}: {cause}"))?;
         let only_ids = || sentence.words().all(|word| word.form.parse() == Ok(word.id));
         ensure!(
@@ -51,7 +70,7 @@ impl Reader {
             "{name}:{}: the lines start with ids, but are too short for CoNLL-U: fill them to 10 columns with _",
             sentence.line()
         );
-        Ok(Some(sentence))
+        Ok(Some((sentence, fault)))
     }
 }
 
@@ -59,7 +78,11 @@ impl Iterator for Reader {
     type Item = Result<Sentence>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.next_sentence().transpose()
+        let outcome = self.next_with_fault().transpose()?;
+        Some(outcome.and_then(|(sentence, fault)| match fault {
+            Some(HeadFault { line, cause }) => bail!("{}:{line}: {cause}", self.text.name()),
+            None => Ok(sentence),
+        }))
     }
 }
 
@@ -84,8 +107,7 @@ struct Draft {
 
 impl Draft {
     fn add(&mut self, number: usize, line: &str, expected: &mut Option<usize>) -> Result<()> {
-        // Spreadsheets pad every line with tabs.
-        let trimmed = line.trim_end_matches([' ', '\t']);
+        let trimmed = line.trim_end_matches(PADDING);
         let (columns, count) = split(trimmed);
         // In Malt-TAB, `#` may also start a word.
         let may_be_word = layout_of(count) == Some(Layout::Malt)
@@ -168,7 +190,7 @@ impl Draft {
     }
 
     /// Checks what only the whole sentence shows. A fault is a line and a cause.
-    fn finish(self, layout: Layout) -> Result<Sentence, (usize, String)> {
+    fn finish(self, layout: Layout) -> Result<(Sentence, Option<HeadFault>), (usize, String)> {
         let Self { mut source, rows, first_line: line, word_lines, multiword } = self;
         let word_count = word_lines.len();
         if word_count == 0 {
@@ -187,13 +209,11 @@ impl Draft {
         let sentence = Sentence { source, rows, layout, word_count, line };
         // An unknown head closes no cycle, as if it were the root.
         let heads: Vec<usize> = sentence.given_heads().map(|head| head.unwrap_or(0)).collect();
-        if let Some(index) = heads.iter().position(|&head| head > word_count) {
-            return Err((word_lines[index], past_end("head", heads[index])));
-        }
-        match word_on_cycle(&heads) {
-            Some(word) => Err((word_lines[word - 1], describe_cycle(&heads, word))),
-            None => Ok(sentence),
-        }
+        let fault = match heads.iter().position(|&head| head > word_count) {
+            Some(index) => Some((index, past_end("head", heads[index]))),
+            None => word_on_cycle(&heads).map(|word| (word - 1, describe_cycle(&heads, word))),
+        };
+        Ok((sentence, fault.map(|(index, cause)| HeadFault { line: word_lines[index], cause })))
     }
 }
 

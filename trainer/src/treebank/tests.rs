@@ -51,6 +51,14 @@ fn files_as_people_save_them_read_as_the_clean_one() {
 }
 
 #[test]
+fn a_first_comment_may_hold_tabs() {
+    for comment in ["#\tid=1", "#id\t1\t0", "#\ta\t0\troot\n#\tb"] {
+        let text = format!("{comment}\n{FULL}");
+        assert_eq!(written(&text), text);
+    }
+}
+
+#[test]
 fn spaces_around_a_column_are_no_part_of_it() {
     let [clean, padded] = [FULL, &FULL.replace('\t', " \t ")].map(|text| from_text(text).unwrap());
     assert!(clean[0].words().eq(padded[0].words()));

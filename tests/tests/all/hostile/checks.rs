@@ -133,7 +133,7 @@ pub fn treebank(bytes: &[u8]) -> bool {
 pub fn vectors(bytes: &[u8]) -> bool {
     const WIDTH: usize = 3;
     match vectors::read_from("file", Cursor::new(bytes.to_vec()), WIDTH, |_| true) {
-        Ok(entries) => {
+        Ok(vectors::Vectors { entries, .. }) => {
             let is_sound =
                 |vector: &[f32]| vector.len() == WIDTH && vector.iter().all(|v| v.is_finite());
             assert!(entries.iter().all(|(_, vector)| is_sound(vector)));

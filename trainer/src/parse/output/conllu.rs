@@ -1,30 +1,33 @@
 //! Sentences as CoNLL-U.
 
-use super::{Annotated, Page, Tokenized};
+use super::{Annotated, Mark, Page, Tokenized};
 use crate::files::shown;
+use crate::parse::input::Record;
 use crate::parse::passage::is_space;
-use crate::parse::record::Fields;
 use crate::treebank::{Layout, Line, TagColumn, Word};
 
 const CONFIDENCE: &str = "# confidence = ";
 
 /// The comments that open a document: its `id` or else its place, and its other fields as JSON.
-pub fn header(page: &Page, fields: &Fields, line: usize) -> String {
-    let id = match fields.others.get("id").map(|id| id.get()) {
+pub fn open_document(page: &mut Page, Record { line, others, .. }: &Record) {
+    let id = match others.get("id") {
         Some(id) => serde_json::from_str(id).unwrap_or_else(|_| id.to_owned()),
         None if page.names_file => format!("{}:{line}", page.file),
         None => line.to_string(),
     };
     let name = |text: &str| shown(text).replace([' ', '='], "_");
-    let others =
-        fields.others.iter().map(|(key, value)| format!("# meta::{} = {value}\n", name(key)));
-    format!("# newdoc id = {}\n{}", name(&id), String::from_iter(others))
+    let others = others.iter().map(|(key, value)| format!("# meta::{} = {value}\n", name(key)));
+    page.mark(Mark::Document(format!(
+        "# newdoc id = {}\n{}",
+        name(&id),
+        String::from_iter(others)
+    )));
 }
 
 pub fn tokenized(page: &mut Page, sentence: &Tokenized) {
     let text = sentence.text;
-    if let Some(header) = page.document.as_mut().map(std::mem::take) {
-        page.put(&header);
+    if sentence.in_record {
+        page.mark(Mark::Sentence(""));
     } else if std::mem::take(&mut page.opens_file) && page.names_file {
         let name = page.file.replace(is_space, "_");
         page.put("# newdoc id = ").put(&name).put("\n");

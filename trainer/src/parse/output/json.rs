@@ -3,16 +3,18 @@
 use std::ops::Range;
 
 use super::sentence::extent;
-use super::{Cursor, Page, Tokenized};
+use super::{Cursor, Mark, Page, Tokenized};
 use crate::files::Place;
-use crate::parse::record::Fields;
+use crate::parse::input::Record;
 use crate::treebank::Sentence;
 
+/// The field that a record gains.
+pub const TREES_FIELD: &str = "sentences";
+
 pub fn tokenized(page: &mut Page, sentence: &Tokenized, cursor: &mut Cursor) {
-    if page.document.is_some() {
+    if sentence.in_record {
         // Nothing in a document's line depends on where in its file it stood.
-        let opening = if page.bytes.ends_with(b"[") { "{" } else { ",{" };
-        put_tree(page.put(opening), sentence, cursor);
+        put_tree(page.mark(Mark::Sentence(",")).put("{"), sentence, cursor);
     } else {
         open(page, cursor.line_at(sentence.words[0].span.start));
         put_tree(page.put(","), sentence, cursor).put("\n");
@@ -29,12 +31,9 @@ pub fn annotated(page: &mut Page, source: &Sentence, sentence: &Tokenized) {
 }
 
 /// Copies a record, up to where its sentences go.
-pub fn open_document(page: &mut Page, fields: &Fields) -> Result<(), String> {
-    if fields.others.contains_key("sentences") {
-        return Err("the trees would replace the record's field \"sentences\": rename it".into());
-    }
-    page.put(fields.opening).put(",\"sentences\":[");
-    Ok(())
+pub fn open_document(page: &mut Page, record: &Record) {
+    page.put(&record.opening).put(",\"").put(TREES_FIELD).put("\":[");
+    page.mark(Mark::Document(String::new()));
 }
 
 fn open(page: &mut Page, line: usize) {
@@ -82,10 +81,11 @@ fn put_confidence(page: &mut Page, confidence: Option<f32>) {
 }
 
 fn put_offsets(page: &mut Page, span: Range<usize>, cursor: &mut Cursor) {
-    page.put(",\"byte_start\":").put_number(cursor.start.byte + span.start);
-    page.put(",\"byte_end\":").put_number(cursor.start.byte + span.end);
-    page.put(",\"char_start\":").put_number(cursor.character_at(span.start));
-    page.put(",\"char_end\":").put_number(cursor.character_at(span.end));
+    let [bytes, characters] = cursor.offsets(span);
+    page.put(",\"byte_start\":").put_number(bytes.start);
+    page.put(",\"byte_end\":").put_number(bytes.end);
+    page.put(",\"char_start\":").put_number(characters.start);
+    page.put(",\"char_end\":").put_number(characters.end);
 }
 
 /// Escapes what JSON requires, and also what a terminal obeys or a line reader breaks at.

@@ -1,37 +1,22 @@
 //! Trees to bytes. Workers format pages side by side, and one writer numbers their sentences.
 
 mod conllu;
-mod cursor;
 mod json;
 mod sentence;
 mod svg;
 mod tree;
 mod writer;
 
-pub use cursor::Cursor;
+pub use json::TREES_FIELD;
 pub use sentence::{Annotated, Tokenized};
 pub use writer::Writer;
 
-use super::Options;
-use super::input::Batch;
-use super::record::Fields;
+use super::cursor::Cursor;
+use super::input::{Batch, Record};
+use super::options::{Format, Options};
 use crate::files::shown;
 
-/// How trees are written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    /// CoNLL-U
-    #[default]
-    Conllu,
-    /// One sentence a line, with byte and character offsets; for JSON Lines, one document
-    Json,
-    /// A tree for a terminal
-    Tree,
-    /// Arcs over words, in one picture
-    Svg,
-}
-
-/// The output for one batch, short of the sentences' numbers.
+/// The output for one batch, short of what depends on the batches before it.
 pub struct Page {
     format: Format,
     file: String,
@@ -39,16 +24,24 @@ pub struct Page {
     names_file: bool,
     opens_file: bool,
     input_bytes: usize,
-    /// The comments that the next sentence of CoNLL-U starts with, within a document of JSON Lines.
-    document: Option<String>,
     bytes: Vec<u8>,
     pictures: Vec<svg::Picture>,
-    /// Where in `bytes` a sentence's number belongs, and that sentence's index on the page.
-    numbers: Vec<(usize, usize)>,
+    /// Each with its place in `bytes`.
+    marks: Vec<(usize, Mark)>,
     sentences: usize,
     notes: Vec<Note>,
     /// What ends the run, after this page.
     pub failure: Option<anyhow::Error>,
+}
+
+/// What the writer does at a place on a page.
+enum Mark {
+    /// Writes the number of the page's sentence with this index.
+    Number(usize),
+    /// Opens a document, whose first sentence is to start with this.
+    Document(String),
+    /// Writes the start of the document's first sentence, or else this.
+    Sentence(&'static str),
 }
 
 struct Note {
@@ -73,10 +66,9 @@ impl Page {
             names_file: options.files.len() > 1,
             opens_file: batch.opens_file,
             input_bytes: batch.bytes,
-            document: None,
             bytes: Vec::new(),
             pictures: Vec::new(),
-            numbers: Vec::new(),
+            marks: Vec::new(),
             sentences: 0,
             notes: Vec::new(),
             failure: None,
@@ -105,21 +97,19 @@ impl Page {
         self.sentences += 1;
     }
 
-    /// Starts a document of JSON Lines, or says why it cannot be written.
-    pub fn open_document(&mut self, fields: &Fields, line: usize) -> Result<(), String> {
-        if self.format == Format::Json {
-            json::open_document(self, fields)?;
-        } else if fields.paragraphs.is_empty() {
-            self.warn(line, "a document without text is left out: only --format json keeps those");
+    pub fn open_document(&mut self, record: &Record) {
+        match self.format {
+            Format::Conllu => conllu::open_document(self, record),
+            Format::Json => return json::open_document(self, record),
+            Format::Tree | Format::Svg => {}
         }
-        let is_conllu = self.format == Format::Conllu;
-        self.document =
-            Some(if is_conllu { conllu::header(self, fields, line) } else { "".into() });
-        Ok(())
+        if !record.has_text {
+            let warning = "a document without text is left out: only --format json keeps those";
+            self.warn(record.line, warning);
+        }
     }
 
     pub fn close_document(&mut self) {
-        self.document = None;
         if self.format == Format::Json {
             self.put("]}\n");
         }
@@ -132,11 +122,11 @@ impl Page {
     }
 
     /// Refuses a sentence, and keeps the user's work on it where the format can hold that.
-    pub fn refuse_and_copy(&mut self, sentence: &Annotated, cause: &str) {
+    pub fn refuse_and_copy(&mut self, sentence: &Annotated, line: usize, cause: &str) {
         if self.format == Format::Conllu {
             conllu::annotated(self, sentence);
         }
-        self.refuse(sentence.sentence.line(), cause);
+        self.refuse(line, cause);
     }
 
     pub fn skip(&mut self, line: usize, cause: &str) {
@@ -173,7 +163,11 @@ impl Page {
 
     /// Leaves room for the number of the sentence that is being added.
     fn put_sentence_number(&mut self) -> &mut Self {
-        self.numbers.push((self.bytes.len(), self.sentences));
+        self.mark(Mark::Number(self.sentences))
+    }
+
+    fn mark(&mut self, mark: Mark) -> &mut Self {
+        self.marks.push((self.bytes.len(), mark));
         self
     }
 

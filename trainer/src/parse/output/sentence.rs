@@ -14,6 +14,8 @@ pub struct Tokenized<'a> {
     pub confidence: Option<f32>,
     pub column: TagColumn,
     pub opens_paragraph: bool,
+    /// Whether the text is a record's.
+    pub in_record: bool,
 }
 
 impl<'a> Tokenized<'a> {
@@ -80,6 +82,13 @@ impl<'a> Annotated<'a> {
             start = whole.end + usize::from(token.space_after);
         }
         let (text, confidence) = (&self.sentence.text(), self.parsed.and_then(|it| it.confidence));
-        put(&Tokenized { text, words: &words, confidence, column, opens_paragraph: false });
+        put(&Tokenized {
+            text,
+            words: &words,
+            confidence,
+            column,
+            opens_paragraph: false,
+            in_record: false,
+        });
     }
 }

@@ -1,23 +1,26 @@
-//! Pages to the output in their order, and their notes to standard error.
+//! Pages to the output in their order, and their notes to the observer.
 
 use std::collections::HashSet;
-use std::io::{self, ErrorKind, Write};
+use std::io::{ErrorKind, Write};
 
 use anyhow::{Result, bail, ensure};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::{Format, Level, Note, Page, svg};
-use crate::parse::Options;
+use super::{Format, Level, Mark, Note, Page, svg};
+use crate::observer::{Observer, Progress};
+use crate::parse::options::Options;
 
 /// The most different warnings that a run shows.
 const WARNING_LIMIT: usize = 100;
 
-pub struct Writer<W> {
+pub struct Writer<'a, W> {
     output: W,
     buffer: Vec<u8>,
     /// Present for SVG, which is written at the end.
     pictures: Option<Vec<svg::Picture>>,
-    progress: ProgressBar,
+    observer: &'a dyn Observer,
+    progress: Progress<'a>,
+    /// What the open document's first sentence starts with, until that is written.
+    document: Option<String>,
     at_terminal: bool,
     sentences: usize,
     refused: usize,
@@ -25,35 +28,43 @@ pub struct Writer<W> {
     warnings: HashSet<String>,
 }
 
-impl<W: Write> Writer<W> {
+impl<'a, W: Write> Writer<'a, W> {
     /// `total` is the bytes of input, if that is known.
-    pub fn new(output: W, options: &Options, total: Option<u64>) -> Result<Self> {
-        let (progress, template) = match total {
-            // Trees on a terminal are progress enough.
-            _ if options.at_terminal != Some(false) => (ProgressBar::hidden(), ""),
-            Some(total) => (ProgressBar::new(total), "{wide_bar} {percent}% {bytes_per_sec} {eta}"),
-            None => (ProgressBar::no_length(), "{bytes} {bytes_per_sec}"),
-        };
-        progress.set_style(ProgressStyle::with_template(template)?);
-        Ok(Self {
+    pub fn new(
+        output: W,
+        options: &Options,
+        total: Option<u64>,
+        observer: &'a dyn Observer,
+    ) -> Self {
+        Self {
             output,
             buffer: Vec::new(),
             pictures: (options.format == Format::Svg).then(Vec::new),
-            progress: progress.with_finish(ProgressFinish::AndClear),
-            at_terminal: options.at_terminal == Some(true),
+            observer,
+            progress: Progress::new(observer, "parsing", total),
+            document: None,
+            at_terminal: options.at_terminal,
             sentences: 0,
             refused: 0,
             skipped: 0,
             warnings: HashSet::new(),
-        })
+        }
     }
 
     pub fn write(&mut self, page: Page) -> Result<()> {
         self.buffer.clear();
         let mut copied = 0;
-        for (at, index) in page.numbers {
+        for (at, mark) in page.marks {
             self.buffer.extend_from_slice(&page.bytes[copied..at]);
-            self.buffer.extend(itoa::Buffer::new().format(self.sentences + index + 1).bytes());
+            match mark {
+                Mark::Number(index) => self
+                    .buffer
+                    .extend(itoa::Buffer::new().format(self.sentences + index + 1).bytes()),
+                Mark::Document(start) => self.document = Some(start),
+                Mark::Sentence(later) => {
+                    self.buffer.extend(self.document.take().as_deref().unwrap_or(later).bytes())
+                }
+            }
             copied = at;
         }
         self.buffer.extend_from_slice(&page.bytes[copied..]);
@@ -67,16 +78,17 @@ impl<W: Write> Writer<W> {
         for Note { line, level, text } in page.notes {
             self.refused += usize::from(level == Level::Refusal);
             self.skipped += usize::from(level == Level::Skip);
-            let kind = if level == Level::Refusal { "error" } else { "warning" };
-            let message = format!("{kind}: {}:{line}: {text}", page.file);
-            if level != Level::Warning
+            let message = format!("{}:{line}: {text}", page.file);
+            if level == Level::Refusal {
+                self.observer.note(format_args!("error: {message}"));
+            } else if level == Level::Skip
                 || (self.warnings.len() < WARNING_LIMIT && self.warnings.insert(text))
             {
-                self.tell(&message);
+                self.observer.warn(message);
             }
         }
-        self.progress.inc(page.input_bytes as u64);
-        page.failure.map_or(Ok(()), Err)
+        page.failure.map_or(Ok(()), Err)?;
+        Ok(self.progress.inc(page.input_bytes as u64)?)
     }
 
     fn flush(&mut self) -> Result<()> {
@@ -94,10 +106,6 @@ impl<W: Write> Writer<W> {
         }
     }
 
-    fn tell(&self, message: &str) {
-        self.progress.suspend(|| io::stderr().write_all(format!("{message}\n").as_bytes()).ok());
-    }
-
     /// Fails if any sentence was left out.
     pub fn finish(mut self) -> Result<()> {
         if let Some(pictures) = &self.pictures {
@@ -106,7 +114,7 @@ impl<W: Write> Writer<W> {
         }
         let Self { refused, sentences, skipped, .. } = self;
         if skipped > 0 {
-            self.tell(&format!("bad records skipped: {skipped}"));
+            self.observer.note(format_args!("bad records skipped: {skipped}"));
         }
         ensure!(refused == 0, "{refused} of {sentences} sentences got no tree");
         Ok(())

@@ -1,0 +1,45 @@
+//! The kinds of input, and the extensions that imply them.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
+/// How a file is laid out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Input {
+    /// Running text. A blank line ends a paragraph
+    #[default]
+    Text,
+    /// One sentence a line
+    Lines,
+    /// One sentence a line, already split at spaces
+    Tokens,
+    /// CoNLL-U or CoNLL-X
+    Conllu,
+    /// Malt-TAB: word, tag, head and relation
+    Malt,
+    /// JSON Lines: one document a line
+    Jsonl,
+}
+
+impl Input {
+    /// What a file is taken for when the user does not say, if its name tells.
+    pub fn of(path: &Path) -> Option<Self> {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        match extension.to_str()? {
+            "conllu" | "conll" | "conllx" => Some(Self::Conllu),
+            "dp" | "malt" => Some(Self::Malt),
+            "jsonl" | "ndjson" => Some(Self::Jsonl),
+            _ => (path == Path::new("-") && io::stdin().is_terminal()).then_some(Self::Lines),
+        }
+    }
+
+    pub fn is_treebank(self) -> bool {
+        matches!(self, Self::Conllu | Self::Malt)
+    }
+
+    /// Whether it holds documents, each with fields beside its text.
+    pub fn has_records(self) -> bool {
+        self == Self::Jsonl
+    }
+}

@@ -25,3 +25,7 @@ pub static EN_LARGE: &[u8] = include_model!("../en-large.sprig");
 
 /// [`EN`] in float, which needs the `float` feature of `sprig-core`.
 pub static EN_FLOAT: &[u8] = include_model!("../en-float.sprig");
+
+/// Every model, by the name that `trainer` knows it under. A program that uses this links them all.
+pub static ALL: &[(&str, &[u8])] =
+    &[("en", EN), ("en-nano", EN_NANO), ("en-large", EN_LARGE), ("en-float", EN_FLOAT)];

@@ -1,11 +1,40 @@
 //! Sprig on a host: trains, quantizes, evaluates and runs models.
 //!
-//! Most of this crate is the `trainer` program. Other programs get its threaded parser, as
-//! [`CorpusParser`]. To parse one sentence at a time, `sprig-core` is enough.
+//! This library is what the `trainer` program is made of. It prints nothing: long work reports to
+//! an [`Observer`], which can also cancel it. Each failure is an [`Error`] with a kind.
+//!
+//! | to | use |
+//! |---|---|
+//! | load, parse, export and save | [`OwnedModel`] |
+//! | parse many texts on all cores | [`CorpusParser`] |
+//! | train | [`Training`] |
+//! | score a model or a parsed file | [`Evaluator`] |
+//!
+//! ```no_run
+//! use sprig_trainer::{Evaluator, Export, Metric, Training};
+//!
+//! let mut training = Training::default();
+//! training.treebank = Some("treebanks/pt_bosque".into());
+//! let model = training.run(&())?.model.export(&Export::quantized())?;
+//! model.save("pt.sprig")?;
+//!
+//! let scores = Evaluator::load("test.conllu")?.score_from_text(&model, &())?;
+//! println!("LAS {:?}", scores.f1(Metric::Las));
+//! for sentence in model.parse("Ela deu-lhe as chaves.")?.sentences() {
+//!     for word in sentence.words {
+//!         println!("{} {} {}", word.form, word.relation, word.head);
+//!     }
+//! }
+//! # Ok::<(), sprig_trainer::Error>(())
+//! ```
+//!
+//! Two features are on by default: `cli` is the program, and `models` embeds the shipped models so
+//! that they load by name. Nothing above needs either.
 
-#![warn(missing_docs, clippy::print_stderr)]
+#![warn(missing_docs, clippy::print_stderr, clippy::print_stdout)]
 
 /// As `eprintln!`, but a closed standard error does not end hours of training.
+#[cfg(feature = "cli")]
 macro_rules! note {
     ($($message:tt)*) => {{
         use std::io::Write as _;
@@ -13,12 +42,15 @@ macro_rules! note {
     }};
 }
 
+mod error;
 mod eval;
 mod plot;
 
 // Open to the program, the tests and the fuzzers, and no part of the stable interface.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod device;
 #[doc(hidden)]
@@ -36,5 +68,9 @@ pub mod train;
 #[doc(hidden)]
 pub mod treebank;
 
+pub use error::{Error, ErrorKind};
+pub use eval::{Evaluator, Metric, Scores};
+pub use models::{Document, Export, OwnedModel};
 pub use observer::{EpochReport, Event, Observer};
 pub use parse::{CorpusParser, Parsed, Word};
+pub use train::{Trained, Training};

@@ -11,7 +11,7 @@ pub trait Observer: Sync {
     /// Hears an event.
     fn report(&self, _event: Event<'_>) {}
 
-    /// Asked between batches. On `true`, the work ends with an error.
+    /// Asked between batches. On `true`, the work ends with [`ErrorKind::Cancelled`](crate::ErrorKind).
     fn cancelled(&self) -> bool {
         false
     }

@@ -49,10 +49,10 @@ fn scrambled(sentences: usize, seed: u64) -> String {
 
 /// Trains a model, and gives the path of its int8 export.
 fn train(scratch: &Scratch, treebank: &str, settings: &[&str]) -> String {
-    let model = scratch.path("model.sprig");
-    let command = ["train", "--train", treebank, "--output", &model, "--threads=1"];
+    let (float, model) = (scratch.path("float.sprig"), scratch.path("model.sprig"));
+    let command = ["train", "--train", treebank, "--output", &float, "--threads=1"];
     succeeds(&[&command, settings, &["--set=tokenizer.copies=0"]].concat(), "");
-    succeeds(&["export", &model, "--quantize", "--output", &model], "");
+    succeeds(&["export", &float, "--quantize", "--output", &model], "");
     model
 }
 

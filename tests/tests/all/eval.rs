@@ -1,10 +1,8 @@
 //! `trainer eval`
 
-use std::process::Command;
-
 use serde_json::Value;
 
-use crate::support::{Scratch, fails, skipped, succeeds, treebank};
+use crate::support::{Scratch, fails, succeeds};
 
 const GOLD: &str = "It\tPRP\t2\tSUB\nrains\tVBZ\t0\tROOT\n.\t.\t2\tP\n";
 
@@ -37,28 +35,4 @@ fn a_plot_shows_each_system_and_survives_a_failed_run() {
     let error = fails(&["eval", &gold, "-", "--plot", &plot], GOLD.replace("rains", "pours"));
     assert!(error.contains("the texts differ") && error.contains("pours"), "{error}");
     assert_eq!(std::fs::read_to_string(&plot).unwrap(), svg);
-}
-
-/// An English tokenizer on Czech makes many mistakes, in multiword tokens too.
-#[test]
-fn the_figures_equal_those_of_uds_scorer() {
-    for name in ["en_ewt", "cs_cltt"] {
-        let Some(gold) = treebank(name, "dev") else { return };
-        let sentences = sprig_trainer::treebank::read(&gold).unwrap();
-        let text: String = sentences.iter().map(|sentence| sentence.text() + " ").collect();
-        let scratch = Scratch::new();
-        let system = scratch.file("system.conllu", succeeds(&["parse"], text));
-        let Ok(theirs) = Command::new("udeval").args(["-v", &gold, &system]).output() else {
-            return skipped("udeval is not installed");
-        };
-        let (ours, theirs) =
-            (json(&[&gold, &system], ""), String::from_utf8(theirs.stdout).unwrap());
-        for metric in ["Tokens", "Sentences", "Words", "UPOS", "XPOS", "UAS", "LAS"] {
-            let row = theirs.lines().find(|line| line.starts_with(metric)).unwrap();
-            for (cell, measure) in row.split('|').skip(1).zip(["precision", "recall", "f1"]) {
-                let expected: f64 = cell.trim().parse().unwrap();
-                assert_eq!(ours[metric.to_lowercase()][measure], expected, "{name}: {row}");
-            }
-        }
-    }
 }

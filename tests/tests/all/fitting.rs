@@ -72,7 +72,7 @@ fn the_smallest_model_is_fine_tuned_within_its_own_budget() {
         &["train", "--init=en-nano", "--train", &trees, "-o", &child, "--epochs=1", "--flash=160K"],
         "",
     );
-    succeeds(&["export", &child, "--quantize", "-o", &child, "--flash=160K"], "");
+    succeeds(&["export", &child, "--quantize", "-o", &scratch.path("int8"), "--flash=160K"], "");
 }
 
 #[test]

@@ -21,13 +21,19 @@ mod get_treebank;
 mod hostile;
 mod interface;
 mod kernels;
+mod library;
 #[cfg(unix)]
 mod manual;
 mod model_file;
+#[cfg(unix)]
+mod one_command;
+#[cfg(unix)]
+mod outputs;
 mod paper_tables;
 mod parse;
 mod pictures;
 mod promises;
+mod scorer;
 mod training;
 mod treebanks;
 mod window;

@@ -14,21 +14,22 @@ pub fn root() -> &'static Path {
 
 /// The `trainer` program, up to date. `SPRIG_TRAINER` names another to test.
 pub fn trainer_path() -> &'static Path {
-    static PATH: LazyLock<PathBuf> =
-        LazyLock::new(|| env::var_os("SPRIG_TRAINER").map_or_else(build_trainer, PathBuf::from));
+    static PATH: LazyLock<PathBuf> = LazyLock::new(|| {
+        env::var_os("SPRIG_TRAINER").map_or_else(|| build("bin", "trainer"), PathBuf::from)
+    });
     &PATH
 }
 
 /// Cargo builds no other package's program for a test. Asking for it together with this test gives
-/// every dependency the features that it has here, so that only `main.rs` is left to compile.
-fn build_trainer() -> PathBuf {
+/// every dependency the features that it has here, so that only its own file is left to compile.
+pub fn build(kind: &str, name: &str) -> PathBuf {
     let mut cargo = process::Command::new(env!("CARGO"));
     cargo.current_dir(root()).args([
         "build",
         "--quiet",
         "--message-format=json-render-diagnostics",
     ]);
-    cargo.args(["--workspace", "--bin=trainer", "--test=all"]);
+    cargo.args(["--workspace", &format!("--{kind}={name}"), "--test=all"]);
     cargo.args((!cfg!(debug_assertions)).then_some("--release"));
     // Build scripts that watch these would run again.
     for (name, _) in env::vars_os() {
@@ -38,11 +39,11 @@ fn build_trainer() -> PathBuf {
         }
     }
     let output = cargo.stderr(process::Stdio::inherit()).output().unwrap();
-    assert!(output.status.success(), "cannot build the trainer");
+    assert!(output.status.success(), "cannot build {name}");
     serde_json::Deserializer::from_slice(&output.stdout)
         .into_iter::<serde_json::Value>()
         .map(Result::unwrap)
-        .filter(|message| message["target"]["name"] == "trainer")
+        .filter(|message| message["target"]["name"] == name)
         .find_map(|message| message["executable"].as_str().map(PathBuf::from))
         .expect("cargo names the program that it built")
 }
@@ -154,13 +155,13 @@ pub fn sample() -> String {
 
 /// Trains an int8 model for a moment on the first sentences of [`sample`], and gives its path.
 pub fn small_model(scratch: &Scratch, preset: &str, settings: &[&str]) -> String {
-    let (treebank, model) =
-        (scratch.file("train.conllu", first_sentences(30)), scratch.path(preset));
-    let mut train = vec!["train", "--train", &treebank, "--preset", preset, "--output", &model];
+    let treebank = scratch.file("train.conllu", first_sentences(30));
+    let (float, model) = (scratch.path(&format!("{preset}.float")), scratch.path(preset));
+    let mut train = vec!["train", "--train", &treebank, "--preset", preset, "--output", &float];
     train.extend(["--epochs=1", "--threads=1"]);
     train.extend(settings.iter().flat_map(|&setting| ["--set", setting]));
     succeeds(&train, "");
-    succeeds(&["export", &model, "--quantize", "--output", &model], "");
+    succeeds(&["export", &float, "--quantize", "--output", &model], "");
     model
 }
 

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::terminal::Terminal;
-use crate::train::calibrate;
-use crate::{files, models, treebank};
+use crate::{OwnedModel, models};
 
 /// Fit a model's confidences to trees that it was not trained on
 #[derive(clap::Args)]
@@ -23,10 +22,8 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<()> {
     models::check_output(&arguments.output)?;
-    let source = models::load(&arguments.model)?;
-    let gold = treebank::read(&arguments.file)?;
-    let bytes = calibrate::calibrated(&source.open()?, &gold, &Terminal::new())?;
-    files::write_whole(&arguments.output, &bytes)?;
-    note!("wrote {} ({} bytes)", arguments.output.display(), bytes.len());
+    let model = OwnedModel::load(&arguments.model)?.calibrate(&arguments.file, &Terminal::new())?;
+    model.save(&arguments.output)?;
+    note!("wrote {} ({} bytes)", arguments.output.display(), model.model().as_bytes().len());
     Ok(())
 }

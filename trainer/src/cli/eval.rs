@@ -3,11 +3,10 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Serialize;
 
-use crate::eval::{self, Report};
-use crate::{files, treebank};
+use crate::{Evaluator, Scores, eval, files};
 
 /// Score parsed files against a gold treebank
 #[derive(clap::Args)]
@@ -33,24 +32,19 @@ pub struct Arguments {
 struct Scored {
     system: String,
     #[serde(flatten)]
-    report: Report,
+    scores: Scores,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
     arguments.plot.iter().try_for_each(|plot| files::check_replaces(plot, b"<svg", "picture"))?;
-    let gold = treebank::read(&arguments.gold)?;
-    let punctuation: Vec<&str> = arguments.punctuation.split_whitespace().collect();
+    let gold =
+        Evaluator::load(&arguments.gold)?.punctuation(arguments.punctuation.split_whitespace());
     let mut systems = Vec::new();
     for path in &arguments.system {
-        let system = path.display().to_string();
-        let report =
-            eval::score(&gold, &treebank::read(path)?, &punctuation).with_context(|| {
-                format!("cannot score {system} against {}", arguments.gold.display())
-            })?;
-        systems.push(Scored { system, report });
+        systems.push(Scored { system: path.display().to_string(), scores: gold.score_file(path)? });
     }
     if let Some(path) = &arguments.plot {
-        let named: Vec<_> = systems.iter().map(|it| (it.system.as_str(), &it.report)).collect();
+        let named: Vec<_> = systems.iter().map(|it| (it.system.as_str(), &it.scores.0)).collect();
         files::write_whole(path, eval::plot_lengths(&named)?.as_bytes())?;
     }
     let mut output = io::stdout().lock();
@@ -58,9 +52,9 @@ pub fn run(arguments: Arguments) -> Result<()> {
         if arguments.json {
             writeln!(output, "{}", serde_json::to_string(scored)?)?;
         } else if systems.len() == 1 {
-            write!(output, "{}", scored.report)?;
+            write!(output, "{}", scored.scores)?;
         } else {
-            writeln!(output, "== {}\n\n{}", scored.system, scored.report)?;
+            writeln!(output, "== {}\n\n{}", scored.system, scored.scores)?;
         }
     }
     Ok(())

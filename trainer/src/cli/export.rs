@@ -2,12 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
-use sprig_core::Model;
-use sprig_core::layers::Kind;
+use anyhow::Result;
 
-use crate::export::budget::Budget;
-use crate::{export, files, models};
+use super::budget::Budget;
+use crate::{Export, OwnedModel};
 
 /// Write a model to a file, in int8 if asked
 #[derive(clap::Args)]
@@ -41,43 +39,20 @@ enum Format {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    arguments.budget.check_bound()?;
+    let Budget { flash, ram, max_words } = arguments.budget;
+    let model = OwnedModel::load(&arguments.model)?.export(&Export {
+        quantize: arguments.quantize,
+        embedding_bits: arguments.embedding_bits.map(|bits| bits.parse()).transpose()?,
+        flash: flash.map(|bytes| bytes.0),
+        ram: ram.map(|bytes| bytes.0),
+        max_words,
+    })?;
     match arguments.format {
-        Format::Model => models::check_output(&arguments.output)?,
-        Format::C => {
-            files::check_replaces(&arguments.output, export::C_OPENING.as_bytes(), "model in C")?
-        }
+        Format::Model => model.save(&arguments.output)?,
+        Format::C => model.save_as_c(&arguments.output)?,
     }
-    let source = models::load(&arguments.model)?;
-    let model = source.open()?;
-    let embeddings = arguments
-        .embedding_bits
-        .map(|bits| if bits == "4" { Kind::NibbleEmbedding } else { Kind::Embedding });
-    ensure!(
-        embeddings.is_none()
-            || (model.is_float() && model.scorer_kind() == sprig_core::scorer::ScorerKind::Compact),
-        "--embedding-bits needs a float model of the compact scorer: leave it out"
-    );
-    let bytes = match arguments.quantize && model.is_float() {
-        true => export::quantize_with(&model, embeddings)?,
-        false => model.as_bytes().to_vec(),
-    };
-    let exported = Model::open(&bytes)?;
-    let (numbers, fix) = match exported.is_float() {
-        true => ("float", "add --quantize"),
-        false => ("int8", "give the budget to `train`, which chooses sizes that fit"),
-    };
-    if let Err(excess) = arguments.budget.check(arguments.budget.footprint(&exported)) {
-        bail!("the {numbers} model needs {excess}: {fix}");
-    }
-    match arguments.format {
-        Format::Model => files::write_whole(&arguments.output, &bytes)?,
-        Format::C => {
-            ensure!(!exported.is_float(), "the C library runs only int8 models: add --quantize");
-            let name = arguments.output.file_stem().unwrap_or_default().to_string_lossy();
-            files::write_whole(&arguments.output, export::c_array(&name, &bytes)?.as_bytes())?;
-        }
-    }
-    note!("wrote {} ({numbers}, {} bytes)", arguments.output.display(), bytes.len());
+    let numbers = if model.model().is_float() { "float" } else { "int8" };
+    let (name, bytes) = (arguments.output.display(), model.model().as_bytes().len());
+    note!("wrote {name} ({numbers}, {bytes} bytes)");
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! The command line, one file a command.
 
+mod budget;
 mod calibrate;
 mod compare;
 mod device;

@@ -1,9 +1,13 @@
 //! Scores a system's trees against gold ones, as UD's scorer and the papers do.
 
 mod align;
+mod columns;
 mod errors;
+mod evaluator;
 mod figures;
+#[cfg(any(feature = "cli", test))]
 mod plot;
+mod scores;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -14,10 +18,14 @@ use serde::Serialize;
 use crate::train::loss;
 use crate::treebank::{Sentence, Word};
 use align::{Document, align, shared_spans};
+use columns::ColumnScores;
 
 pub use errors::{Mistake, Reliability};
+pub use evaluator::Evaluator;
 pub use figures::{Overlap, Percent, Share};
+#[cfg(any(feature = "cli", test))]
 pub use plot::plot_lengths;
+pub use scores::{Metric, Scores};
 
 /// The gold tags that the papers leave out: UD's, the Chinese treebank's and Penn's five.
 pub const PUNCTUATION: [&str; 7] = ["PUNCT", "PU", "``", "''", ":", ",", "."];
@@ -50,6 +58,8 @@ pub struct Report {
     pub several_roots: usize,
     /// Gold words whose head is `_`. No attachment score counts them.
     pub unknown_heads: usize,
+    #[serde(flatten)]
+    pub columns: ColumnScores,
 }
 
 /// The papers' scores, as shares of the gold words and sentences.
@@ -166,6 +176,8 @@ pub fn score(gold: &[Sentence], system: &[Sentence], punctuation: &[&str]) -> Re
         }));
     }
 
+    report.columns =
+        ColumnScores::new(&gold_document.words, &system_document.words, &partners, &verdicts);
     report.commonest_errors = tally.commonest();
     report.confidence = tally.reliability();
 
@@ -247,7 +259,7 @@ impl Length {
 }
 
 /// Whether each word's arc is a crossing one. None is in a partial tree, or past the limit.
-fn crossing_arcs(sentence: &Sentence) -> Vec<bool> {
+pub fn crossing_arcs(sentence: &Sentence) -> Vec<bool> {
     match sentence.heads().filter(|heads| heads.len() <= CROSSING_LIMIT) {
         Some(heads) => loss::crossing(&heads.iter().map(|&head| head as u16).collect::<Vec<_>>()),
         None => vec![false; sentence.word_count()],

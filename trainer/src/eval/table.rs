@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Overlap, Report};
+use super::{Metric, Overlap, Report};
 use crate::files::shown;
 
 fn row(f: &mut Formatter<'_>, name: &str, cells: &[&dyn Display]) -> fmt::Result {
@@ -24,15 +24,7 @@ fn overlaps<'a>(
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let ud = [
-            ("Tokens", &self.tokens),
-            ("Sentences", &self.sentences),
-            ("Words", &self.words),
-            ("UPOS", &self.upos),
-            ("XPOS", &self.xpos),
-            ("UAS", &self.uas),
-            ("LAS", &self.las),
-        ];
+        let ud = Metric::ALL.iter().map(|&metric| (metric.name(), self.overlap(metric)));
         overlaps(f, "UD's figures", ud)?;
 
         writeln!(f)?;

@@ -44,16 +44,13 @@ impl TryFrom<toml::Value> for Bytes {
 }
 
 /// Limits on an int8 model.
-#[derive(clap::Args, Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Budget {
-    /// The most bytes for the int8 model file, such as 160K
-    #[arg(long, value_name = "BYTES")]
+    /// The most bytes for the model file.
     pub flash: Option<Bytes>,
-    /// The most bytes for its workspace, such as 12K
-    #[arg(long, value_name = "BYTES")]
+    /// The most bytes for its workspace.
     pub ram: Option<Bytes>,
-    /// The bound on sentence length that --ram is for [default: 64]
-    #[arg(long, value_name = "N", value_parser = crate::cli::bound_parser())]
+    /// The bound on sentence length that `ram` is for.
     pub max_words: Option<u16>,
 }
 

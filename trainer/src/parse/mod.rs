@@ -26,7 +26,7 @@ pub use engine::{Answers, Engine, Given, Parsed, Refusal, Request, Tags, Word};
 pub use host::Host;
 pub use input::{Input, Splitter};
 pub use options::{Format, Options};
-pub use worker::given_words;
+pub use worker::{check_untagged, given_words};
 
 use crate::files::{self, TextReader};
 use crate::observer::Observer;

@@ -7,11 +7,14 @@ pub mod corpus;
 mod curve;
 mod dev;
 mod driver;
+mod folder;
 pub mod layers;
 pub(crate) mod loss;
+mod outcome;
 pub mod settings;
 pub mod sparse;
 pub mod tokenizer;
+mod training;
 pub mod window;
 
 pub use checkpoint::check_checkpoint_path;
@@ -19,12 +22,17 @@ pub use corpus::{Corpus, Example, Sources};
 pub use curve::plot_curves;
 pub use dev::DevScores;
 pub use driver::{Epoch, Learner, Run};
+pub use outcome::Trained;
 pub use settings::{Scorer, Settings};
+pub use training::Training;
 
 use anyhow::Result;
 use sprig_core::Model;
 
 use crate::train::calibrate::calibrated;
+
+/// The shipped model that labels plain sentences, unless another is named.
+pub const DEFAULT_TEACHER: &str = "en-large";
 
 /// Trains the scorer that the run's settings name, and returns the float model file.
 pub fn train(run: &mut Run) -> Result<Vec<u8>> {

@@ -19,9 +19,10 @@ pub use settings::Settings;
 use anyhow::Result;
 
 use super::Run;
+use crate::error::{ErrorKind, OrKind};
 use crate::export::Section;
 
 pub fn train(run: &mut Run, settings: &Settings) -> Result<Vec<Section>> {
-    let settings = &budget::fit(run, settings)?;
+    let settings = &budget::fit(run, settings).or_kind(ErrorKind::Budget)?;
     run.fit("compact", run.settings.common.epochs, |run| Ok(learner::Compact::new(run, settings)))
 }

@@ -6,6 +6,8 @@ mod trees;
 use anyhow::{Result, ensure};
 use sprig_core::MAX_WORDS;
 
+pub use self::trees::MANY_CROSSING_ARCS;
+
 use self::labels::{inventory, tag_column};
 use self::trees::{crossing_notes, single_root, usable};
 use super::compact::Parent;

@@ -8,7 +8,7 @@ use crate::train::loss;
 use crate::treebank::Sentence;
 
 /// Above this percentage of crossing arcs, the spanning decoder is worth a try.
-const MANY_CROSSING_ARCS: f64 = 2.0;
+pub const MANY_CROSSING_ARCS: f64 = 2.0;
 
 /// Keeps the sentences that have a tree within the bound, or a `partial` one, and notes the others.
 pub fn usable<S: std::borrow::Borrow<Sentence>>(

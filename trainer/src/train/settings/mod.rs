@@ -154,7 +154,7 @@ pub struct Settings {
     pub common: Common,
     #[serde(flatten)]
     pub scorer: Scorer,
-    /// The scorer's keys that were set, which a budget leaves alone.
+    /// The keys that were set, which neither a budget nor the data overrule.
     #[serde(skip)]
     pub explicit: BTreeSet<String>,
 }
@@ -202,6 +202,7 @@ impl Settings {
         if let Some(parent) = parent {
             entries = inherit(entries, parent)?;
         }
+        let explicit = entries.iter().map(|entry| entry.key.clone()).collect();
         let (common, own): (Vec<_>, Vec<_>) =
             entries.into_iter().partition(|entry| COMMON_KEYS.contains(&entry.key.as_str()));
         let mut common: Common = deserialize(&common)?;
@@ -223,7 +224,6 @@ impl Settings {
         {
             ensure!(text.len() <= 1000, "{key} is over the limit of 1,000 bytes: shorten it");
         }
-        let explicit = own.iter().map(|entry| entry.key.clone()).collect();
         Ok(Self { scorer: Scorer::read(&common, &own)?, common, explicit })
     }
 }

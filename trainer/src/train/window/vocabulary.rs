@@ -60,7 +60,7 @@ impl Vocabulary {
         let lexicon = LexiconBuilder::new(frequent.into_iter().map(|(key, _)| key));
         let mut pretrained = BTreeMap::new();
         if let Some(path) = &settings.vectors {
-            pretrained = read_vectors(path, settings.embedding.into(), &lexicon, corpus)?;
+            pretrained = read_vectors(path, settings.embedding.into(), &lexicon, corpus, observer)?;
             let (name, found, words) = (path.display(), pretrained.len(), lexicon.keys().len());
             ensure!(
                 found > 0,
@@ -95,6 +95,7 @@ fn read_vectors(
     width: usize,
     lexicon: &LexiconBuilder,
     corpus: &Corpus,
+    observer: &dyn Observer,
 ) -> Result<BTreeMap<usize, Vec<f32>>> {
     let row = |form: &str| lexicon.find(word_key(form)).map(|entry| row::SPECIAL + entry);
     let mut capitalized: BTreeMap<String, BTreeSet<usize>> = BTreeMap::new();
@@ -102,7 +103,11 @@ fn read_vectors(
         capitalized.entry(form.to_lowercase()).or_default().extend(row(form));
     }
     let wanted = |word: &str| row(word).is_some() || capitalized.contains_key(word);
-    let entries = vectors::read(path, width, wanted)?;
+    let vectors::Vectors { entries, skipped } = vectors::read(path, width, wanted)?;
+    if skipped > 0 {
+        observer
+            .warn(format_args!("{}: words skipped as not valid UTF-8: {skipped}", path.display()));
+    }
     let exact = entries.iter().filter_map(|(word, vector)| Some((row(word)?, vector)));
     let lowered = entries.iter().flat_map(|(word, vector)| {
         capitalized.get(word).into_iter().flatten().map(move |&row| (row, vector))

@@ -48,7 +48,7 @@ pub fn draw(panels: &[Panel], axis: &Axis, legend: &[&str]) -> Result<String> {
             let y = (row as i32 + 1) * LEGEND_ROW as i32 - 8;
             below.draw(&PathElement::new([(62, y), (90, y)], colour.stroke_width(2)))?;
             // The backend escapes markup.
-            below.draw(&Text::new(crate::files::shown(name), (98, y - 6), (FONT, 16)))?;
+            below.draw(&Text::new(crate::files::printable(name), (98, y - 6), (FONT, 16)))?;
         }
         page.present()?;
     }

@@ -10,7 +10,7 @@ use sprig_core::format::Encoding;
 use sprig_core::format::container::FORMAT_VERSION;
 use sprig_core::layers::{Kind, Layers};
 
-use crate::files::shown;
+use crate::files::printable;
 use crate::models;
 
 /// Show what a model is, and the flash and RAM that it needs
@@ -115,8 +115,8 @@ impl<'a> Report<'a> {
 
     fn write(&self, out: &mut impl Write) -> std::io::Result<()> {
         let tags = if self.reads_tags { "given" } else { "predicted" };
-        writeln!(out, "model      {} {}", shown(self.name), shown(self.version))?;
-        writeln!(out, "licence    {}", shown(self.licence))?;
+        writeln!(out, "model      {} {}", printable(self.name), printable(self.version))?;
+        writeln!(out, "licence    {}", printable(self.licence))?;
         writeln!(
             out,
             "scorer     {}, {}, {} matrix weights",
@@ -127,7 +127,7 @@ impl<'a> Report<'a> {
         writeln!(out, "relations  {}", self.relations.len())?;
         writeln!(out, "\n{:<28}{:>10}", "flash", "bytes")?;
         for section in &self.sections {
-            writeln!(out, "  {:<26}{:>10}", shown(section.kind), section.bytes)?;
+            writeln!(out, "  {:<26}{:>10}", printable(section.kind), section.bytes)?;
             if section.embedding_bytes > 0 {
                 writeln!(out, "    {:<24}{:>10}", "of which embeddings", section.embedding_bytes)?;
             }

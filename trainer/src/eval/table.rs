@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{Metric, Overlap, Report};
-use crate::files::shown;
+use crate::files::printable;
 
 fn row(f: &mut Formatter<'_>, name: &str, cells: &[&dyn Display]) -> fmt::Result {
     write!(f, "{name:<26}")?;
@@ -57,7 +57,11 @@ impl Display for Report {
         }
         for mistake in &self.commonest_errors {
             let head = if mistake.head_is_right { "right" } else { "wrong" };
-            row(f, &shown(&mistake.gold), &[&shown(&mistake.system), &head, &mistake.count])?;
+            row(
+                f,
+                &printable(&mistake.gold),
+                &[&printable(&mistake.system), &head, &mistake.count],
+            )?;
         }
 
         if let Some(confidence) = &self.confidence {

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-pub use quote::{excerpt, shown};
+pub use quote::{excerpt, printable};
 pub use text::{INVALID_BYTES, LINE_LIMIT, LONG_LINE, Place, TextReader, line_ends, read_text};
 pub use whole::{check_replaces, resolved, write_whole};
 

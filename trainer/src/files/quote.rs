@@ -9,7 +9,7 @@ pub fn excerpt(text: &str) -> String {
 }
 
 /// `text` for the eye: a terminal would obey control characters, and XML cannot hold them.
-pub fn shown(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let visible = |character: char| match character {
         _ if character.is_whitespace() => ' ',
         // Besides, the marks that reorder what follows them, and the two that XML forbids.

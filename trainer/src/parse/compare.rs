@@ -13,7 +13,7 @@ use super::passage::Passage;
 use super::worker::{check_untagged, given_words};
 use super::{Host, pipeline};
 use crate::eval::{Share, same_relation};
-use crate::files::shown;
+use crate::files::printable;
 use crate::treebank::{HeadFault, Sentence};
 
 /// Where two models agree. Pairs are in the order of the models.
@@ -157,11 +157,12 @@ impl Comparison {
 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let id = self.sent_id.as_ref().map(|id| format!(" ({})", shown(id))).unwrap_or_default();
-        writeln!(f, "line {}{id}: {}", self.line, shown(&self.text))?;
+        let id =
+            self.sent_id.as_ref().map(|id| format!(" ({})", printable(id))).unwrap_or_default();
+        writeln!(f, "line {}{id}: {}", self.line, printable(&self.text))?;
         self.words.iter().try_for_each(|DifferingWord { id, form, heads, relations }| {
             let [first, second] = [0, 1].map(|at| format!("{} of {}", relations[at], heads[at]));
-            writeln!(f, "  {id:>4} {:<20} {first:<20} {second}", shown(form))
+            writeln!(f, "  {id:>4} {:<20} {first:<20} {second}", printable(form))
         })
     }
 }

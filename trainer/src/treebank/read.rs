@@ -235,17 +235,17 @@ fn check_columns(line: &str, count: usize, expected: &mut Option<usize>) -> Resu
                 || matches!(fields[..], [_, _, head] | [_, _, head, _] if head.parse::<u32>().is_ok())
         }
     };
-    let shown = excerpt(line);
+    let quoted = excerpt(line);
     if fields.len() > count && fits {
-        bail!("the columns of {shown} are split by spaces: split them with tabs");
+        bail!("the columns of {quoted} are split by spaces: split them with tabs");
     }
     let found = if count == 1 { "1 column".into() } else { format!("{count} columns") };
     match expected {
         Some(expected) => {
-            bail!("{shown} has {found}, and the lines before have {expected}: give it as many")
+            bail!("{quoted} has {found}, and the lines before have {expected}: give it as many")
         }
         None => bail!(
-            "{shown} has {found}: a treebank has 10 (CoNLL-U, CoNLL-X) or 4 (Malt-TAB), \
+            "{quoted} has {found}: a treebank has 10 (CoNLL-U, CoNLL-X) or 4 (Malt-TAB), \
              split by tabs"
         ),
     }
@@ -266,10 +266,10 @@ fn word_on_cycle(heads: &[usize]) -> Option<usize> {
 }
 
 fn describe_cycle(heads: &[usize], start: usize) -> String {
-    const SHOWN: usize = 12;
+    const LISTED: usize = 12;
     let next = |&word: &usize| Some(heads[word - 1]).filter(|&head| head != start);
-    let cycle = std::iter::successors(Some(start), next).take(SHOWN);
+    let cycle = std::iter::successors(Some(start), next).take(LISTED);
     let mut words: Vec<String> = cycle.map(|word| word.to_string()).collect();
-    words.push(if words.len() < SHOWN { start.to_string() } else { "…".into() });
+    words.push(if words.len() < LISTED { start.to_string() } else { "…".into() });
     format!("the heads form a cycle, {}: attach one of these words elsewhere", words.join(" → "))
 }

@@ -1,7 +1,7 @@
 //! Sentences as CoNLL-U.
 
 use super::{Annotated, Mark, Page, Tokenized};
-use crate::files::shown;
+use crate::files::printable;
 use crate::parse::input::Record;
 use crate::parse::passage::is_space;
 use crate::treebank::{Layout, Line, TagColumn, Word};
@@ -15,7 +15,7 @@ pub fn open_document(page: &mut Page, Record { line, others, .. }: &Record) {
         None if page.names_file => format!("{}:{line}", page.file),
         None => line.to_string(),
     };
-    let name = |text: &str| shown(text).replace([' ', '='], "_");
+    let name = |text: &str| printable(text).replace([' ', '='], "_");
     let others = others.iter().map(|(key, value)| format!("# meta::{} = {value}\n", name(key)));
     page.mark(Mark::Document(format!(
         "# newdoc id = {}\n{}",

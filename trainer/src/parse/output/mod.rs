@@ -14,7 +14,6 @@ pub use writer::Writer;
 use super::cursor::Cursor;
 use super::input::{Batch, Record};
 use super::options::{Format, Options};
-use crate::files::shown;
 
 /// The output for one batch, short of what depends on the batches before it.
 pub struct Page {

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::shown;
+use crate::files::printable;
 use crate::parse::engine::Word;
 
 /// The most sentences in a document, which is held until its height is known.
@@ -27,7 +27,7 @@ pub struct Picture {
 }
 
 fn escaped(text: &str) -> String {
-    shown(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 /// How high each word's arc rises: above every shorter one that it overlaps. The root's is highest.
@@ -51,9 +51,10 @@ pub fn draw(words: &[Word]) -> Picture {
         _ => word.relation.to_owned(),
     };
     // The room that a label needs beside the ends of its arc.
-    let room = |word: &Word| shown(&label(word)).width() * LABEL_COLUMN + GAP + 8;
+    let room = |word: &Word| printable(&label(word)).width() * LABEL_COLUMN + GAP + 8;
     let half = |word: &Word| {
-        let cells = (shown(word.form).width() * FORM_COLUMN).max(word.tag.width() * LABEL_COLUMN);
+        let cells =
+            (printable(word.form).width() * FORM_COLUMN).max(word.tag.width() * LABEL_COLUMN);
         cells.max(if word.head == 0 { room(word) - GAP } else { 0 }) / 2
     };
     let mut centres = Vec::<usize>::new();

@@ -6,17 +6,17 @@ use unicode_width::UnicodeWidthStr;
 
 use super::sentence::extent;
 use super::{Page, Tokenized};
-use crate::files::shown;
+use crate::files::printable;
 use crate::parse::engine::Word;
 
 pub fn put(page: &mut Page, sentence: &Tokenized) {
     let words = sentence.words;
-    page.put(&shown(&sentence.text[extent(words)]));
+    page.put(&printable(&sentence.text[extent(words)]));
     if let Some(confidence) = sentence.confidence {
         page.put("  (").put_probability(confidence, 2).put(")");
     }
     page.put("\n");
-    let cells = |word: &Word| [word.form, word.tag, word.relation].map(shown);
+    let cells = |word: &Word| [word.form, word.tag, word.relation].map(printable);
     let rows: Vec<_> = words.iter().map(cells).collect();
     let widths = [0, 1, 2].map(|at| rows.iter().map(|row| row[at].width()).max().unwrap_or(0));
     for ((lines, row), word) in brackets(words).iter().zip(&rows).zip(words) {

@@ -60,7 +60,7 @@ impl Columns {
     pub const ALL: Self = Self((1 << Column::COUNT) - 1);
 
     /// Those whose Cargo features are on.
-    pub(crate) const LINKED: Self = {
+    pub const LINKED: Self = {
         let (mut bits, mut index) = (0, 0);
         while index < Column::COUNT {
             bits |= (COLUMNS[index].3 as u16) << index;

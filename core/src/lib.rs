@@ -26,10 +26,10 @@
 //! | module | step |
 //! |---|---|
 //! | `format`, `model` | validates the file once, and borrows its sections |
-//! | `text` | splits text into sentences and words |
+//! | `text`, `stream` | splits text into sentences and words, across buffers too |
 //! | `scorer` | gives each word a tag and each arc a score, through `layers` and `kernel` |
 //! | `decode` | finds the best tree from the scores alone |
-//! | `tree` | shows the result, with its `confidence` if that was asked for |
+//! | `tree`, `phrase` | shows the result, with its `confidence` if that was asked for |
 //!
 //! # Features
 //!
@@ -62,6 +62,8 @@ mod error;
 mod model;
 mod options;
 mod parser;
+mod phrase;
+mod stream;
 mod tree;
 
 // The steps from text to tree. They are open to the trainer, and no part of the stable interface.
@@ -98,7 +100,11 @@ pub use format::{Relation, Tag, TagColumn};
 pub use label::Label;
 pub use model::Model;
 pub use options::Options;
-pub use parser::{Parser, Sentences};
+pub use parser::Parser;
+pub use phrase::{Phrase, Syntax};
+pub use stream::Sentences;
+#[doc(hidden)]
+pub use stream::Window;
 pub use text::Overflow;
 pub use tree::{Multiword, Tree, Word};
 pub use words::Token;

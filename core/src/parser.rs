@@ -4,7 +4,7 @@ use core::ops::ControlFlow;
 
 use crate::analysis::Analysis;
 use crate::hook::Stage;
-use crate::text::{Mode, Overflow, Span, settles};
+use crate::text::{Mode, Overflow, Span};
 use crate::words::Forms;
 use crate::{Constraint, Model, Options, ParseError, Token, Tree};
 
@@ -14,9 +14,9 @@ use crate::{Constraint, Model, Options, ParseError, Token, Tree};
 /// make a parser in each task.
 pub struct Parser<'a> {
     /// As long as the bound.
-    spans: &'a mut [Span],
-    overflow: Overflow,
-    analysis: Analysis<'a>,
+    pub(crate) spans: &'a mut [Span],
+    pub(crate) overflow: Overflow,
+    pub(crate) analysis: Analysis<'a>,
 }
 
 impl<'a> Parser<'a> {
@@ -91,24 +91,6 @@ impl<'a> Parser<'a> {
         self.overflow = overflow;
     }
 
-    /// Splits running text into sentences, and parses each when it is asked for.
-    pub fn parse_text<'p>(&'p mut self, text: &'p str) -> Sentences<'p, 'a> {
-        Sentences { parser: self, text, position: 0 }
-    }
-
-    /// Whether `text` starts with a sentence that no later text could change. It takes
-    /// [`Overflow::Refuse`], under which a sentence's end does not depend on the next one's length.
-    #[doc(hidden)]
-    pub fn holds_a_sentence(&mut self, text: &str) -> Result<bool, ParseError> {
-        let (mut end, mode) = (0, Mode { one_sentence: false, overflow: Overflow::Refuse });
-        match self.tokenize(text, &mut end, mode) {
-            Ok(_) | Err(ParseError::TooLong { .. }) => {
-                settles(text.get(end..).unwrap_or_default(), &mut self.analysis.hook)
-            }
-            Err(error) => Err(error),
-        }
-    }
-
     /// Splits `text` into words, and parses all of it as one sentence.
     ///
     /// ```
@@ -154,7 +136,7 @@ impl<'a> Parser<'a> {
         self.analysis.parse_constrained(Forms::Tokens(tokens), constraints)
     }
 
-    fn tokenize(
+    pub(crate) fn tokenize(
         &mut self,
         text: &str,
         position: &mut usize,
@@ -164,41 +146,13 @@ impl<'a> Parser<'a> {
         model.tokenizer.next_sentence(text, position, mode, self.spans, hook)
     }
 
-    fn parse_spans<'p>(&'p mut self, text: &'p str, words: usize) -> Result<Tree<'p>, ParseError> {
+    pub(crate) fn parse_spans<'p>(
+        &'p mut self,
+        text: &'p str,
+        words: usize,
+    ) -> Result<Tree<'p>, ParseError> {
         let spans = self.spans.get(..words).unwrap_or_default();
         let forms = Forms::Text { text, spans, tokenizer: &self.analysis.model.tokenizer };
         self.analysis.parse(forms)
-    }
-}
-
-/// The sentences of a text. Each tree reuses the workspace, so this is no `Iterator`.
-pub struct Sentences<'p, 'a> {
-    parser: &'p mut Parser<'a>,
-    text: &'p str,
-    position: usize,
-}
-
-impl Sentences<'_, '_> {
-    /// Parses the next sentence. After [`ParseError::TooLong`], it goes on with the one after it.
-    /// Any other error ends the text.
-    pub fn next_tree(&mut self) -> Option<Result<Tree<'_>, ParseError>> {
-        if self.position == self.text.len() {
-            return None;
-        }
-        let mode = Mode { one_sentence: false, overflow: self.parser.overflow };
-        let result = match self.parser.tokenize(self.text, &mut self.position, mode) {
-            Ok(0) => return None,
-            Ok(words) => self.parser.parse_spans(self.text, words),
-            Err(error) => Err(error),
-        };
-        if !matches!(result, Ok(_) | Err(ParseError::TooLong { .. })) {
-            self.position = self.text.len();
-        }
-        Some(result)
-    }
-
-    /// The bytes of the text that have been read.
-    pub fn position(&self) -> usize {
-        self.position
     }
 }

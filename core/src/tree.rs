@@ -63,7 +63,7 @@ impl fmt::Debug for Tree<'_> {
 /// A word in a [`Tree`].
 #[derive(Clone, Copy)]
 pub struct Word<'a> {
-    tree: &'a Tree<'a>,
+    pub(crate) tree: &'a Tree<'a>,
     index: usize,
 }
 

@@ -2,10 +2,14 @@
 
 use core::ops::{ControlFlow, Range};
 
-use sprig_core::{Model, ParseError, Parser, Tag, Token, Tree, text::is_settled};
+use sprig_core::{Columns, Constraint, Label, Model, ParseError, Parser, Tag, Token, Tree};
 
 use crate::meter::Meter;
-use crate::protocol::{self, Cost, Event, Failure, Input, Word};
+use crate::protocol::{self, Cost, Event, Extra, Failure, Input, Target, Word};
+use crate::wish::Wish;
+
+/// The most bytes of a label in one event. It lies on the stack.
+const LABEL_PIECE: usize = 64;
 
 /// The confidence of a word or a tree, in a firmware that gives any.
 macro_rules! probability {
@@ -24,31 +28,11 @@ pub(crate) trait Outlet {
     fn set_busy(&mut self, busy: bool);
 }
 
-/// The parser that a request asks for.
-#[derive(Clone, Copy)]
-pub(crate) struct Wish {
-    pub bound: usize,
-    pub confidence: bool,
-}
-
-impl Wish {
-    /// The bytes of workspace that it needs.
-    pub fn workspace_size(self, model: &Model) -> Result<usize, Failure> {
-        match self.confidence {
-            false => Ok(model.workspace_size(self.bound)),
-            #[cfg(feature = "confidence")]
-            true if model.has_confidence() => Ok(model.workspace_size_with_confidence(self.bound)),
-            true if model.has_confidence() => Err(Failure::NoConfidence),
-            true => Err(Failure::Bound(ParseError::NoConfidence)),
-        }
-    }
-}
-
 /// Sends a tree or a refusal for each sentence, and gives the byte at which to resume.
 pub(crate) fn parse<const MAX_WORDS: usize>(
     model: &Model,
     workspace: &mut [u8],
-    wish: Wish,
+    wish: &Wish,
     input: Input,
     counter: fn() -> u32,
     outlet: &mut dyn Outlet,
@@ -58,13 +42,9 @@ pub(crate) fn parse<const MAX_WORDS: usize>(
         meter.step();
         ControlFlow::Continue(())
     };
-    let bound = wish.bound;
-    let parser = match wish.confidence {
-        #[cfg(feature = "confidence")]
-        true => Parser::with_confidence(model, workspace, bound),
-        _ => Parser::new(model, workspace, bound),
-    };
-    let mut parser = parser.map_err(Failure::Bound)?;
+    let mut parser =
+        Parser::with_options(model, workspace, wish.options()).map_err(Failure::Bound)?;
+    parser.set_overflow(wish.overflow);
     parser.set_hook(&mut hook);
     let mut answer = Answer { meter: &meter, outlet };
     match input {
@@ -74,7 +54,7 @@ pub(crate) fn parse<const MAX_WORDS: usize>(
             answer.send(outcome, cost, Some(text), text.len());
             Ok(0)
         }
-        Input::Tokens(bytes) => answer.tokens::<MAX_WORDS>(&mut parser, model, bound, bytes),
+        Input::Tokens(bytes) => answer.tokens::<MAX_WORDS>(&mut parser, model, wish, bytes),
     }
 }
 
@@ -85,27 +65,13 @@ struct Answer<'a> {
 
 impl Answer<'_> {
     fn text(&mut self, parser: &mut Parser, text: &str, continues: bool) -> usize {
-        let may_change = |end| continues && !is_settled(text.get(end..).unwrap_or_default());
-        let mut sentences = parser.parse_text(text);
+        let mut sentences =
+            if continues { parser.parse_window(text) } else { parser.parse_text(text) };
         loop {
-            let previous_end = sentences.position();
             match self.measure(|| sentences.next_tree()) {
-                (None, _) => return text.len(),
-                (Some(Ok(tree)), cost) => {
-                    let end = tree.words().next_back().map_or(0, |word| word.span().end);
-                    if may_change(end) {
-                        return previous_end;
-                    }
-                    self.send(Ok(tree), cost, Some(text), end);
-                }
-                (Some(Err(error)), cost) => {
-                    if matches!(error, ParseError::TooLong { .. })
-                        && may_change(sentences.position())
-                    {
-                        return previous_end;
-                    }
-                    self.send(Err(error), cost, None, sentences.position());
-                }
+                (None, _) => return sentences.position(),
+                (Some(Ok(tree)), cost) => self.send(Ok(tree), cost, Some(text), 0),
+                (Some(Err(error)), cost) => self.send(Err(error), cost, None, sentences.position()),
             }
         }
     }
@@ -116,14 +82,12 @@ impl Answer<'_> {
         &mut self,
         parser: &mut Parser,
         model: &Model,
-        bound: usize,
+        wish: &Wish,
         mut bytes: &[u8],
     ) -> Result<u32, Failure> {
         let mut tokens = heapless::Vec::<Token, MAX_WORDS>::new();
-        let mut words = 0;
-        while !bytes.is_empty() {
-            let given: protocol::Token;
-            (given, bytes) = postcard::take_from_bytes(bytes).map_err(|_| Failure::Malformed)?;
+        let (mut words, bound) = (0, wish.bound);
+        while let Some(given) = protocol::take::<protocol::Token>(&mut bytes)? {
             let token = Token::new(given.form);
             let tag = given.tag.map(|name| model.tag(name).unwrap_or(Tag::UNKNOWN));
             // Tokens that do not fit are past the bound too, and are only counted.
@@ -132,9 +96,36 @@ impl Answer<'_> {
         }
         let (outcome, cost) = if words > bound {
             (Err(ParseError::TooLong { words, bound }), Cost::default())
+        } else if cfg!(feature = "constraints") && wish.is_constrained {
+            return self.constrained::<MAX_WORDS>(parser, model, &tokens, wish.extras);
         } else {
             self.measure(|| parser.parse_tokens(&tokens))
         };
+        self.send(outcome, cost, None, 0);
+        Ok(0)
+    }
+
+    // Inlined, its constraints would take stack while other tokens are parsed.
+    #[inline(never)]
+    fn constrained<const MAX_WORDS: usize>(
+        &mut self,
+        parser: &mut Parser,
+        model: &Model,
+        tokens: &[Token],
+        mut extras: &[u8],
+    ) -> Result<u32, Failure> {
+        // Enough for each word's head and relation.
+        let mut room = [[Constraint::Head { word: 0, head: 0 }; 2]; MAX_WORDS];
+        let (room, mut count) = (room.as_flattened_mut(), 0);
+        let too_many = Failure::Constraints { limit: room.len() as u32 };
+        while let Some(extra) = protocol::take(&mut extras)? {
+            if let Some(constraint) = constraint(model, extra) {
+                *room.get_mut(count).ok_or(too_many)? = constraint;
+                count += 1;
+            }
+        }
+        let constraints = room.get(..count).ok_or(too_many)?;
+        let (outcome, cost) = self.measure(|| parser.parse_constrained(tokens, constraints));
         self.send(outcome, cost, None, 0);
         Ok(0)
     }
@@ -146,7 +137,7 @@ impl Answer<'_> {
         measured
     }
 
-    /// Sends a sentence that ends at byte `end` of its text. One of tokens has no text.
+    /// Sends a tree, or the refusal of a sentence that ends at byte `end`. Tokens have no text.
     fn send(
         &mut self,
         outcome: Result<Tree, ParseError>,
@@ -170,7 +161,40 @@ impl Answer<'_> {
                 relation: word.relation(),
                 confidence: probability!(word),
             }));
+            for column in Columns::LINKED.iter().filter(|_| !Columns::LINKED.is_empty()) {
+                if let Some(label) = word.column(column) {
+                    self.send_label(Columns::NONE.with(column).bits(), label);
+                }
+            }
         }
         self.outlet.send(Event::Tree { cost, confidence: probability!(tree) });
     }
+
+    // Inlined, its piece would take stack during every parse.
+    #[inline(never)]
+    fn send_label(&mut self, column: u32, label: Label) {
+        let (mut piece, mut characters) =
+            (heapless::String::<LABEL_PIECE>::new(), label.chars().peekable());
+        loop {
+            while characters.next_if(|&next| piece.push(next).is_ok()).is_some() {}
+            self.outlet.send(Event::Label { column, text: &piece });
+            if characters.peek().is_none() {
+                return;
+            }
+            piece.clear();
+        }
+    }
+}
+
+fn constraint(model: &Model, extra: Extra) -> Option<Constraint> {
+    let Extra::Constraint { word, holds, target } = extra else { return None };
+    let word = word.into();
+    Some(match target {
+        Target::Head(head) if holds => Constraint::Head { word, head: head.into() },
+        Target::Head(head) => Constraint::NotHead { word, head: head.into() },
+        Target::Relation(name) if holds => {
+            Constraint::Relation { word, relation: model.relation(name)? }
+        }
+        Target::Relation(name) => Constraint::NotRelation { word, relation: model.relation(name)? },
+    })
 }

@@ -12,6 +12,13 @@
 //!     Server::<_, _, _, 32>::start(board, memory).run()
 //! }
 //! ```
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `confidence` | confidences, with float |
+//! | `constraints` | trees that obey the host's constraints, which take 24 bytes of stack a word |
+//!
+//! It serves each [column](sprig_core::Column) whose feature is on in `sprig-core`.
 
 #![no_std]
 #![warn(missing_docs)]
@@ -23,6 +30,7 @@ mod answer;
 mod link;
 mod meter;
 mod server;
+mod wish;
 
 // They are open to the trainer. The bytes on the wire are stable, and these types are not.
 #[doc(hidden)]

@@ -1,17 +1,21 @@
 //! The messages between host and board. `docs/serial-protocol.md` gives their bytes.
+//!
+//! No message gains a field. A new thing is a new [`Command`] or [`Extra`], which an older board
+//! refuses, and a new [`Event`] or [`Failure`], which only such a request gets. Each goes last.
 
 use core::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeTuple;
+use serde::{Deserialize, Serialize, Serializer};
 use sprig_core::{Model, ParseError, TagColumn};
 
-/// Changes whenever a message's bytes or meaning do.
+/// A released host refuses any other.
 pub const VERSION: u16 = 1;
 
 /// The number of no request. It marks the banner, and the answer to an unreadable frame.
 pub const UNASKED: u16 = 0;
 
-/// A message from the host.
+/// A message from the host. [`Extra`]s may follow a [`Command::Parse`], to the end of the frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Request<'a> {
     /// Any number but [`UNASKED`]. The replies repeat it.
@@ -36,6 +40,63 @@ pub enum Command<'a> {
         #[serde(borrow)]
         input: Input<'a>,
     },
+    /// Asks for an [`Event::Offer`].
+    Offer {
+        /// The [`bits`](sprig_core::Columns::bits) of the columns that the host wants.
+        columns: u32,
+        /// Whether it wants confidences too.
+        confidence: bool,
+    },
+}
+
+/// Something more that a [`Command::Parse`] asks for. Words count from 1, and the root is 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Extra<'a> {
+    /// Cuts a sentence of running text at the bound, where it would be refused.
+    Cut,
+    /// Asks for [`Event::Label`]s in the columns with these [`bits`](sprig_core::Columns::bits).
+    Columns(u32),
+    /// Constrains the tree of [`Input::Tokens`].
+    Constraint {
+        /// The word that it is about.
+        word: u16,
+        /// Whether the word must have the target, or must not.
+        holds: bool,
+        /// Its head or its relation.
+        #[serde(borrow)]
+        target: Target<'a>,
+    },
+}
+
+/// What a constraint says of a word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Target<'a> {
+    /// The position of a head.
+    Head(u16),
+    /// The name of a relation. One that the model lacks constrains nothing.
+    Relation(&'a str),
+}
+
+/// A request as it is sent: its extras follow it with no count before them.
+pub struct WithExtras<'a>(pub Request<'a>, pub &'a [Extra<'a>]);
+
+impl Serialize for WithExtras<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut parts = serializer.serialize_tuple(1 + self.1.len())?;
+        parts.serialize_element(&self.0)?;
+        self.1.iter().try_for_each(|extra| parts.serialize_element(extra))?;
+        parts.end()
+    }
+}
+
+/// Takes the first of some values that lie end to end, unless none is left.
+pub(crate) fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Result<Option<T>, Failure> {
+    if bytes.is_empty() {
+        return Ok(None);
+    }
+    let value;
+    (value, *bytes) = postcard::take_from_bytes(bytes).or(Err(Failure::Malformed))?;
+    Ok(Some(value))
 }
 
 /// The words to parse.
@@ -103,12 +164,26 @@ pub enum Event<'a> {
     },
     /// The one reply to a request that was not carried out.
     Failed(Failure),
+    /// The one reply to [`Command::Offer`].
+    Offer {
+        /// Those of the wanted columns that both the firmware and its model have.
+        columns: u32,
+        /// The largest bound with all that it was asked about. 0 if not even one word fits.
+        bound: u16,
+    },
+    /// The last word's value in a column, or the next piece of a long value.
+    Label {
+        /// The column's bit.
+        column: u32,
+        /// The value, as CoNLL-U writes it.
+        text: &'a str,
+    },
 }
 
 impl Event<'_> {
     /// Whether the board waits for a request after this.
     pub fn is_last(&self) -> bool {
-        matches!(self, Self::Status(_) | Self::Done { .. } | Self::Failed(_))
+        matches!(self, Self::Status(_) | Self::Done { .. } | Self::Failed(_) | Self::Offer { .. })
     }
 }
 
@@ -242,6 +317,11 @@ pub enum Failure {
     Bound(ParseError),
     /// The firmware was built without confidences.
     NoConfidence,
+    /// The request has more constraints than the firmware takes.
+    Constraints {
+        /// The most that it takes, which is 0 if it was built without them.
+        limit: u32,
+    },
 }
 
 impl fmt::Display for Failure {
@@ -258,6 +338,12 @@ impl fmt::Display for Failure {
             Self::Bound(error) => error.fmt(f),
             Self::NoConfidence => {
                 f.write_str("the firmware gives no confidences: build it with `confidence`")
+            }
+            Self::Constraints { limit: 0 } => {
+                f.write_str("the firmware takes no constraints: build it with `constraints`")
+            }
+            Self::Constraints { limit } => {
+                write!(f, "the board takes {limit} constraints on a sentence: give fewer")
             }
         }
     }

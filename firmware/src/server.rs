@@ -4,17 +4,20 @@ use core::fmt::Write as _;
 
 use embedded_hal::{delay::DelayNs, digital::OutputPin};
 use embedded_hal_nb::serial::{Read, Write};
-use sprig_core::{Model, ModelError, ParseError};
+use sprig_core::{Columns, Model, ModelError, ParseError};
 
-use crate::answer::{self, Outlet, Wish};
+use crate::answer::{self, Outlet};
 use crate::frame::{FrameError, Receiver};
 use crate::link::Link;
 use crate::protocol::{
     Command, Event, Failure, Input, MemoryUse, ModelStatus, Reply, Request, Status, UNASKED,
     VERSION,
 };
+use crate::wish::Wish;
 
 /// A board's peripherals.
+// Every board's binary names all the fields of this and of `Memory`, so neither can gain one. A new
+// setting is a method of `Server`, and new memory is taken from the workspace or the stack.
 pub struct Board<Serial, Pin, Delay> {
     /// What the banner calls it.
     pub name: &'static str,
@@ -103,25 +106,29 @@ where
     fn take(&mut self, byte: u8) {
         let request = match self.receiver.push(byte) {
             None => return,
-            Some(Ok(message)) => match postcard::take_from_bytes::<Request>(message) {
-                Ok((request, [])) => Ok(request),
-                _ => Err(Failure::Malformed),
-            },
+            Some(Ok(message)) => {
+                postcard::take_from_bytes::<Request>(message).or(Err(Failure::Malformed))
+            }
             Some(Err(FrameError::Damaged)) => Err(Failure::Damaged),
             Some(Err(FrameError::TooLarge { bytes, limit })) => {
                 Err(Failure::TooLarge { bytes: bytes as u32, limit: limit as u32 })
             }
         };
         let replies = &mut self.replies;
-        (replies.request, replies.index) = (request.map_or(UNASKED, |request| request.number), 0);
-        match request.map(|request| request.command) {
-            Ok(Command::Hello) => self.service.greet(replies),
-            Ok(Command::Parse { bound, confidence, input }) => {
-                let outcome = self.service.parse(bound, confidence, input, replies);
-                replies.send(outcome.map_or_else(Event::Failed, |resume| Event::Done { resume }));
+        (replies.request, replies.index) = (request.map_or(UNASKED, |(it, _)| it.number), 0);
+        let last = match request.map(|(request, extras)| (request.command, extras)) {
+            Ok((Command::Hello, [])) => return self.service.greet(replies),
+            Ok((Command::Offer { columns, confidence }, [])) => {
+                self.service.offer(columns, confidence)
             }
-            Err(failure) => replies.send(Event::Failed(failure)),
-        }
+            Ok((Command::Parse { bound, confidence, input }, extras)) => {
+                Wish::new(confidence, input, extras)
+                    .and_then(|wish| self.service.parse(bound, wish, input, replies))
+            }
+            Ok(_) => Err(Failure::Malformed),
+            Err(failure) => Err(failure),
+        };
+        replies.send(last.unwrap_or_else(Event::Failed));
     }
 }
 
@@ -163,8 +170,9 @@ impl<const MAX_WORDS: usize> Service<'_, MAX_WORDS> {
         let mut problem = heapless::String::<160>::new();
         let model = match &self.model {
             Ok(model) => {
-                let [plain, confident] =
-                    [false, true].map(|it| self.largest_bound(model, it) as u16);
+                let [plain, confident] = [false, true].map(|confidence| {
+                    self.largest_bound(model, Wish { confidence, ..Wish::default() }) as u16
+                });
                 Ok(ModelStatus::new(model, plain, confident))
             }
             Err(error) => {
@@ -182,11 +190,18 @@ impl<const MAX_WORDS: usize> Service<'_, MAX_WORDS> {
         }));
     }
 
-    fn largest_bound(&self, model: &Model, confidence: bool) -> usize {
+    fn offer(&self, columns: u32, confidence: bool) -> Result<Event<'static>, Failure> {
+        let model = self.model.as_ref().map_err(|_| Failure::NoModel)?;
+        let columns = Columns::from_bits(columns).intersection(model.columns());
+        let bound = self.largest_bound(model, Wish { confidence, columns, ..Wish::default() });
+        Ok(Event::Offer { columns: columns.bits(), bound: bound as u16 })
+    }
+
+    fn largest_bound(&self, model: &Model, wish: Wish) -> usize {
         let (mut fits, mut too_large) = (0, MAX_WORDS + 1);
         while fits + 1 < too_large {
             let middle = fits.midpoint(too_large);
-            let needed = Wish { bound: middle, confidence }.workspace_size(model);
+            let needed = Wish { bound: middle, ..wish }.workspace_size(model);
             if needed.is_ok_and(|needed| needed <= self.workspace.len()) {
                 fits = middle;
             } else {
@@ -196,18 +211,18 @@ impl<const MAX_WORDS: usize> Service<'_, MAX_WORDS> {
         fits
     }
 
-    /// Sends the trees, and gives the byte at which to resume.
+    /// Sends the trees, and gives the last reply.
     fn parse(
         &mut self,
         bound: Option<u16>,
-        confidence: bool,
+        mut wish: Wish,
         input: Input,
         outlet: &mut dyn Outlet,
-    ) -> Result<u32, Failure> {
+    ) -> Result<Event<'static>, Failure> {
         let model = self.model.as_ref().map_err(|_| Failure::NoModel)?;
         // If nothing fits, the parser's error for one word has the sizes.
-        let bound = bound.map_or_else(|| self.largest_bound(model, confidence).max(1), usize::from);
-        let wish = Wish { bound, confidence };
+        let bound = bound.map_or_else(|| self.largest_bound(model, wish).max(1), usize::from);
+        wish.bound = bound;
         let needed = wish.workspace_size(model)?;
         if needed <= self.workspace.len() {
             if !(1..=MAX_WORDS).contains(&bound) {
@@ -215,6 +230,8 @@ impl<const MAX_WORDS: usize> Service<'_, MAX_WORDS> {
             }
             self.usage.workspace_used = needed as u32;
         }
-        answer::parse::<MAX_WORDS>(model, self.workspace, wish, input, self.counter, outlet)
+        let resume =
+            answer::parse::<MAX_WORDS>(model, self.workspace, &wish, input, self.counter, outlet)?;
+        Ok(Event::Done { resume })
     }
 }

@@ -66,6 +66,20 @@ impl<'a> Tokenizer<'a> {
         spans: &mut [Span],
         hook: &mut Hook,
     ) -> Result<usize, ParseError> {
+        self.read(text, position, &mut 0, mode, spans, hook)
+    }
+
+    /// As [`next_sentence`](Self::next_sentence). Where it cuts, `reach` moves to the end of the
+    /// token that passed the bound, since the cut depends on the text up to there.
+    pub(crate) fn read(
+        &self,
+        text: &str,
+        position: &mut usize,
+        reach: &mut usize,
+        mode: Mode,
+        spans: &mut [Span],
+        hook: &mut Hook,
+    ) -> Result<usize, ParseError> {
         if u32::try_from(text.len()).is_err() {
             return Err(ParseError::TextTooLong { bytes: text.len() });
         }
@@ -89,7 +103,7 @@ impl<'a> Tokenizer<'a> {
             let room = spans.get_mut(words..).unwrap_or_default();
             words = words.saturating_add(self.write_words(text, token, most, room, hook)?);
             if cuts && words > bound {
-                *position = cut.end as usize;
+                (*position, *reach) = (cut.end as usize, token.end as usize);
                 return Ok(cut.words);
             }
             if boundary.kinds().1 == Kind::Edge {

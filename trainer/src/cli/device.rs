@@ -7,9 +7,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::HumanCount;
-use sprig_core::{Model, ParseError};
+use sprig_core::{Columns, Model, ParseError};
 
-use crate::device::{BOARDS, Board, Connection, Device, Emulator, Firmware, Line, Port, Work};
+use crate::device::{
+    BOARDS, Board, Build, Connection, Device, Emulator, Firmware, Line, Port, Wishes, Work,
+};
 use crate::models;
 
 /// Parse on a microcontroller, emulated or on a serial port
@@ -35,6 +37,9 @@ pub struct Arguments {
     /// Refuse longer sentences [default: the most that the board's memory allows]
     #[arg(long, value_name = "N", value_parser = super::bound_parser())]
     max_words: Option<u16>,
+    /// Cut a longer sentence of running text at its likeliest boundary
+    #[arg(long)]
+    cut: bool,
     /// The port's speed
     #[arg(long, default_value_t = sprig_firmware::BAUD, conflicts_with = "emulate")]
     baud: u32,
@@ -65,11 +70,15 @@ pub fn run(arguments: Arguments) -> Result<()> {
         ParseError::NoConfidence
     );
 
+    let columns = Columns::ALL;
+    let expected = model.as_ref().map_or(Columns::NONE, |it| it.columns().intersection(columns));
+    let extras = arguments.flags.keep || !expected.is_empty();
+
     let mut emulated = None;
     let line: Box<dyn Line> = if let Some((board, model)) = arguments.emulate.zip(model.as_ref()) {
         let firmware = match &arguments.firmware {
             Some(path) => Firmware::read(path)?,
-            None => Firmware::build_for(board, model, confidence)?,
+            None => Firmware::build_for(board, model, Build { large: false, confidence, extras })?,
         };
         emulated = Some((board, firmware.program_bytes));
         Box::new(Emulator::start(board, &firmware, model.as_bytes())?)
@@ -77,8 +86,13 @@ pub fn run(arguments: Arguments) -> Result<()> {
         let path = arguments.port.context("give --port or --emulate")?;
         Box::new(Port::open(&path, arguments.baud, timeout)?)
     };
-    let mut device = Device::new(Connection::new(line, timeout), arguments.max_words, confidence)?;
+    let wishes = Wishes { bound: arguments.max_words, confidence, columns, cuts: arguments.cut };
+    let mut device = Device::new(Connection::new(line, timeout), wishes)?;
     model.map_or(Ok(()), |model| device.check_model(&model))?;
+    for column in expected.iter().filter(|&column| !device.columns().contains(column)) {
+        let name = column.feature();
+        writeln!(io::stderr(), "warning: the firmware gives no {name}: build it with `columns`")?;
+    }
 
     let outcome = arguments.flags.run(vec![&mut device], None);
     // A refused sentence fails the run, but the figures for the others still stand.

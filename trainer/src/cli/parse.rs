@@ -42,7 +42,7 @@ pub struct Flags {
     format: Format,
     /// Keep a treebank's sentences that have every head, and parse the others around what is given
     #[arg(long)]
-    keep: bool,
+    pub keep: bool,
     /// Give the probability that each word's head and relation, and each tree, is right
     #[arg(long)]
     pub confidence: bool,

@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use sprig_firmware::{
     frame::{self, FrameError, Receiver},
-    protocol::{self, Command, Event, Failure, Reply, Request, Status, UNASKED},
+    protocol::{self, Command, Event, Extra, Failure, Reply, Request, Status, UNASKED, WithExtras},
 };
 
 use super::Line;
@@ -65,7 +65,7 @@ impl Connection {
         let deadline = Instant::now() + self.timeout;
         let request = self.next_request(Command::Hello);
         while Instant::now() < deadline {
-            self.send(&request)?;
+            self.send(request, &[])?;
             let again = deadline.min(Instant::now() + PATIENCE);
             while let Some(frame) = self.receive(again)? {
                 let Ok(message) = frame else { continue };
@@ -95,10 +95,10 @@ impl Connection {
     }
 
     /// Gives all replies to a command, and sends it again if either side gets a damaged frame, or
-    /// the board is reset.
-    pub fn ask(&mut self, command: Command) -> Result<Vec<Message>> {
+    /// the board is reset. A command or an extra that it does not know is [`Failure::Malformed`].
+    pub fn ask(&mut self, command: Command, extras: &[Extra]) -> Result<Vec<Message>> {
         for _ in 0..ATTEMPTS {
-            if let Some(replies) = self.attempt(command)? {
+            if let Some(replies) = self.attempt(command, extras)? {
                 return Ok(replies);
             }
         }
@@ -107,9 +107,9 @@ impl Connection {
         )
     }
 
-    fn attempt(&mut self, command: Command) -> Result<Option<Vec<Message>>> {
+    fn attempt(&mut self, command: Command, extras: &[Extra]) -> Result<Option<Vec<Message>>> {
         let request = self.next_request(command);
-        self.send(&request)?;
+        self.send(request, extras)?;
         let (mut replies, mut whole) = (Vec::new(), true);
         // Damage may have been mere noise between frames, so the board gets a moment to go on.
         let (mut heard, mut damage) = (Instant::now(), None);
@@ -155,9 +155,9 @@ impl Connection {
         Request { number: self.number, command }
     }
 
-    fn send(&mut self, request: &Request) -> Result<()> {
+    fn send(&mut self, request: Request, extras: &[Extra]) -> Result<()> {
         let mut wire = Vec::new();
-        frame::send(request, &mut |byte| wire.push(byte));
+        frame::send(&WithExtras(request, extras), &mut |byte| wire.push(byte));
         self.line.send(&wire)
     }
 

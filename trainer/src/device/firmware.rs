@@ -30,11 +30,13 @@ pub struct Build {
     /// Every scorer and decoder, and all of the board's memory.
     pub large: bool,
     pub confidence: bool,
+    /// Every column, and constraints.
+    pub extras: bool,
 }
 
 impl Build {
-    pub const DEFAULT: Self = Self { large: false, confidence: false };
-    pub const LARGE: Self = Self { large: true, confidence: false };
+    pub const DEFAULT: Self = Self { large: false, confidence: false, extras: false };
+    pub const LARGE: Self = Self { large: true, ..Self::DEFAULT };
 }
 
 impl Firmware {
@@ -64,17 +66,17 @@ impl Firmware {
     }
 
     /// Builds the default firmware if it can hold and run the model, and else the large one.
-    pub fn build_for(board: &Board, model: &Model, confidence: bool) -> Result<Self> {
+    pub fn build_for(board: &Board, model: &Model, wanted: Build) -> Result<Self> {
         let is_usual = model.scorer_kind() == sprig_core::scorer::ScorerKind::Compact
             && model.decoder() == Decoder::Eisner;
         // Confidences take a second chart.
-        if is_usual && !(confidence && board.has_large_map) {
-            let firmware = Self::build(board, Build { large: false, confidence })?;
+        if is_usual && !(wanted.confidence && board.has_large_map) {
+            let firmware = Self::build(board, wanted)?;
             if model.as_bytes().len() as u64 <= firmware.model_room() || !board.has_large_map {
                 return Ok(firmware);
             }
         }
-        Self::build(board, Build { large: true, confidence })
+        Self::build(board, Build { large: true, ..wanted })
     }
 
     /// The bytes of the largest model that fits.
@@ -112,6 +114,7 @@ pub fn compile(board: &Board, build: Build, example: Option<&str>) -> Result<Vec
     cargo.args(["--target", board.target, "--features", board.name]);
     cargo.args(build.large.then_some("--features=large"));
     cargo.args(build.confidence.then_some("--features=confidence"));
+    cargo.args(build.extras.then_some("--features=columns,constraints"));
     // Flags that suit the host, such as `-Ctarget-cpu=native`, do not suit the board.
     cargo.env("CARGO_ENCODED_RUSTFLAGS", "").arg("--target-dir").arg(&folder);
     let output = cargo.stdin(Stdio::null()).output();

@@ -10,10 +10,11 @@ mod emulator;
 mod engine;
 mod firmware;
 mod line;
+mod replies;
 
 pub use boards::{BOARDS, Board, FE310, MICROBIT, STM32F405};
 pub use connection::{Connection, Message};
 pub use emulator::Emulator;
-pub use engine::{Device, Work};
+pub use engine::{Device, Wishes, Work};
 pub use firmware::{Build, Firmware, compile};
 pub use line::{Line, Port};

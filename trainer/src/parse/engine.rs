@@ -1,9 +1,10 @@
 //! What stands between input and output: this machine, or a board on a serial line.
 
 use std::fmt::Display;
-use std::ops::Range;
+use std::ops::{Index, IndexMut, Range};
 
 use anyhow::Result;
+use sprig_core::{Column, Columns, Syntax};
 
 use crate::files::excerpt;
 use crate::treebank::TagColumn;
@@ -12,6 +13,9 @@ use crate::treebank::TagColumn;
 pub trait Engine {
     /// What its model does with tags.
     fn tags(&self) -> Tags;
+
+    /// The columns that its words carry.
+    fn columns(&self) -> Columns;
 
     /// Adds an answer for each sentence of the request, in order. An error ends the run, so a
     /// sentence that only has no tree goes to [`Answers::refuse`].
@@ -62,6 +66,39 @@ pub struct Parsed<'a> {
     pub words: Vec<Word<'a>>,
     /// The probability that every head and relation is right, if that was asked for.
     pub confidence: Option<f32>,
+    /// Its place among the sentence's best trees, counted from 1, if those were asked for.
+    pub rank: Option<usize>,
+    /// With a rank, the probability of its heads, unless the model has no probabilities.
+    pub probability: Option<f32>,
+}
+
+impl<'a> Parsed<'a> {
+    fn word(&self, id: usize) -> Option<&Word<'a>> {
+        self.words.get(id.checked_sub(1)?)
+    }
+}
+
+/// It gives the sentence [phrases](sprig_core::Phrase).
+impl Syntax for Parsed<'_> {
+    fn word_count(&self) -> usize {
+        self.words.len()
+    }
+
+    fn head_of(&self, id: usize) -> usize {
+        self.word(id).map_or(0, |word| word.head)
+    }
+
+    fn tag_of(&self, id: usize) -> &str {
+        self.word(id).map_or("_", |word| word.tag)
+    }
+
+    fn relation_of(&self, id: usize) -> &str {
+        self.word(id).map_or("_", |word| word.relation)
+    }
+
+    fn span_of(&self, id: usize) -> Range<usize> {
+        self.word(id).map_or(0..0, |word| word.span.clone())
+    }
 }
 
 /// A parsed word.
@@ -82,6 +119,39 @@ pub struct Word<'a> {
     pub relation: &'a str,
     /// The probability that the head and the relation are right, if that was asked for.
     pub confidence: Option<f32>,
+    #[doc(hidden)]
+    pub columns: Labels<'a>,
+}
+
+impl<'a> Word<'a> {
+    /// Its value in a column as CoNLL-U writes it, if the model has that and it was asked for.
+    pub fn column(&self, column: Column) -> Option<&'a str> {
+        self.columns[column]
+    }
+}
+
+/// A word's value in each column.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Labels<'a>([Option<&'a str>; Column::COUNT]);
+
+impl<'a> Labels<'a> {
+    pub fn from_fn(mut label: impl FnMut(Column) -> Option<&'a str>) -> Self {
+        Self(std::array::from_fn(|index| label(Column::ALL[index])))
+    }
+}
+
+impl<'a> Index<Column> for Labels<'a> {
+    type Output = Option<&'a str>;
+
+    fn index(&self, column: Column) -> &Self::Output {
+        &self.0[column as usize]
+    }
+}
+
+impl IndexMut<Column> for Labels<'_> {
+    fn index_mut(&mut self, column: Column) -> &mut Self::Output {
+        &mut self.0[column as usize]
+    }
 }
 
 /// Why a sentence has no tree.
@@ -96,20 +166,29 @@ pub struct Refusal {
 #[derive(Debug, Default)]
 pub struct Answers {
     strings: String,
-    words: Vec<Stored>,
-    sentences: Vec<Result<Whole, Refusal>>,
+    words: Vec<StoredWord>,
+    sentences: Vec<Result<StoredSentence, Refusal>>,
     /// Where the unfinished sentence starts in `words`.
     open: usize,
     warnings: Vec<String>,
 }
 
-/// A sentence's part of the words, and its confidence.
-type Whole = (Range<usize>, Option<f32>);
-
 #[derive(Debug)]
-struct Stored {
-    /// The bounds of the form, the tag and the relation in `strings`.
+struct StoredSentence {
+    words: Range<usize>,
+    confidence: Option<f32>,
+    rank: Option<usize>,
+    probability: Option<f32>,
+}
+
+/// Its texts are ranges of `strings`.
+#[derive(Debug)]
+struct StoredWord {
+    /// The bounds of the form, the tag and the relation.
     bounds: [usize; 4],
+    /// The ends of its labels, which follow the relation.
+    label_ends: [usize; Column::COUNT],
+    columns: Columns,
     span: Range<usize>,
     continues_token: bool,
     head: usize,
@@ -119,19 +198,36 @@ struct Stored {
 impl Answers {
     /// Adds a word to the unfinished sentence.
     pub fn push(&mut self, word: Word<'_>) {
-        let bounds = ["", word.form, word.tag, word.relation].map(|string| {
+        let mut store = |string: &str| {
             self.strings.push_str(string);
             self.strings.len()
+        };
+        self.words.push(StoredWord {
+            bounds: ["", word.form, word.tag, word.relation].map(&mut store),
+            label_ends: word.columns.0.map(|label| store(label.unwrap_or_default())),
+            columns: Columns::ALL.iter().filter(|&it| word.column(it).is_some()).collect(),
+            span: word.span,
+            continues_token: word.continues_token,
+            head: word.head,
+            confidence: word.confidence,
         });
-        let Word { span, continues_token, head, confidence, .. } = word;
-        self.words.push(Stored { bounds, span, continues_token, head, confidence });
     }
 
     /// Ends the sentence, if it has any words.
     pub fn end_sentence(&mut self, confidence: Option<f32>) {
-        if self.open < self.words.len() {
-            self.sentences.push(Ok((self.open..self.words.len(), confidence)));
-            self.open = self.words.len();
+        self.end_tree(confidence, None, None);
+    }
+
+    /// As [`end_sentence`](Self::end_sentence), for what may be one of a sentence's best trees.
+    pub fn end_tree(
+        &mut self,
+        confidence: Option<f32>,
+        rank: Option<usize>,
+        probability: Option<f32>,
+    ) {
+        let words = std::mem::replace(&mut self.open, self.words.len())..self.words.len();
+        if !words.is_empty() {
+            self.sentences.push(Ok(StoredSentence { words, confidence, rank, probability }));
         }
     }
 
@@ -150,11 +246,16 @@ impl Answers {
         self.warn(format!("the model lacks the tag {}, and reads it as rare", excerpt(name)));
     }
 
-    fn word(&self, stored: &Stored) -> Word<'_> {
+    fn word(&self, stored: &StoredWord) -> Word<'_> {
         let [form, tag, relation] =
             [0, 1, 2].map(|index| &self.strings[stored.bounds[index]..stored.bounds[index + 1]]);
-        let &Stored { ref span, continues_token, head, confidence, .. } = stored;
-        Word { form, span: span.clone(), continues_token, tag, head, relation, confidence }
+        let mut end = stored.bounds[3];
+        let columns = Labels::from_fn(|column| {
+            let start = std::mem::replace(&mut end, stored.label_ends[column as usize]);
+            stored.columns.contains(column).then(|| &self.strings[start..end])
+        });
+        let &StoredWord { ref span, continues_token, head, confidence, .. } = stored;
+        Word { form, span: span.clone(), continues_token, tag, head, relation, confidence, columns }
     }
 
     /// The words of all the sentences.
@@ -164,9 +265,9 @@ impl Answers {
 
     pub fn sentences(&self) -> impl Iterator<Item = Result<Parsed<'_>, &Refusal>> {
         self.sentences.iter().map(|sentence| {
-            let (words, confidence) = sentence.as_ref()?;
+            let &StoredSentence { ref words, confidence, rank, probability } = sentence.as_ref()?;
             let words = self.words[words.clone()].iter().map(|stored| self.word(stored));
-            Ok(Parsed { words: words.collect(), confidence: *confidence })
+            Ok(Parsed { words: words.collect(), confidence, rank, probability })
         })
     }
 

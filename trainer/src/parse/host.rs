@@ -1,13 +1,18 @@
 //! The engine that parses on this machine.
 
+use std::fmt::Write as _;
+
 use anyhow::{Result, ensure};
 use sprig_core::decode::Decoder;
 use sprig_core::hook::Hook;
-use sprig_core::text::{self, Mode, Overflow, Span};
-use sprig_core::{Confidence, Constraint, MAX_WORDS, Model, ParseError, Parser, Tag, Token};
+use sprig_core::text::{Mode, Span};
+use sprig_core::{
+    Column, Columns, Confidence, Constraint, MAX_WORDS, Model, Options, Overflow, ParseError,
+    Parser, Tag, Token, Tree, Window,
+};
 use sprig_firmware::protocol::Probability;
 
-use super::engine::{Answers, Engine, Given, Request, Tags, Word};
+use super::engine::{Answers, Engine, Given, Labels, Request, Tags, Word};
 
 /// The most words in a sentence of running text, and in a piece of a given sentence that is too
 /// long to parse whole. Decoding is cubic, so this bounds the time a word.
@@ -21,9 +26,12 @@ const PAUSES: [&str; 10] = [".", "!", "?", ";", ":", ",", "。", "，", "；", "
 #[derive(Clone)]
 pub struct Host<'a> {
     model: &'a Model<'a>,
-    /// A device's bound: longer sentences are refused, and not cut.
+    /// A device's bound: longer sentences are refused, and not parsed in pieces.
     max_words: Option<usize>,
+    /// What becomes of a sentence of running text that passes that bound, or else [`PIECE`].
+    overflow: Overflow,
     confidence: bool,
+    columns: Columns,
     /// Grows to what the longest sentence so far needed.
     workspace: Vec<u8>,
 }
@@ -33,7 +41,21 @@ impl<'a> Host<'a> {
     pub fn new(model: &'a Model<'a>, max_words: Option<usize>) -> Result<Self> {
         let bound = max_words.unwrap_or(PIECE);
         ensure!((1..=MAX_WORDS).contains(&bound), ParseError::Bound { bound, limit: MAX_WORDS });
-        Ok(Self { model, max_words, confidence: false, workspace: Vec::new() })
+        let overflow = if max_words.is_some() { Overflow::Refuse } else { Overflow::Cut };
+        let (confidence, columns) = (false, Columns::NONE);
+        Ok(Self { model, max_words, overflow, confidence, columns, workspace: Vec::new() })
+    }
+
+    /// Gives the words those of `columns` that the model has.
+    #[must_use]
+    pub fn with_columns(self, columns: Columns) -> Self {
+        Self { columns: columns.intersection(self.model.columns()), ..self }
+    }
+
+    /// If `cuts`, a sentence of running text is cut at the bound, where it would be refused.
+    #[must_use]
+    pub fn with_cut(self, cuts: bool) -> Self {
+        Self { overflow: if cuts { Overflow::Cut } else { self.overflow }, ..self }
     }
 
     /// Sets whether the answers carry confidences.
@@ -42,63 +64,43 @@ impl<'a> Host<'a> {
         Ok(Self { confidence, ..self })
     }
 
-    /// How running text is read, and room for the words of its longest sentence.
-    fn running_text(&self) -> (Mode, Vec<Span>) {
-        let overflow = if self.max_words.is_some() { Overflow::Refuse } else { Overflow::Cut };
-        let spans = vec![Span::default(); self.max_words.unwrap_or(PIECE)];
-        (Mode { one_sentence: false, overflow }, spans)
+    /// Room for the words of the longest sentence of running text.
+    fn spans(&self) -> Vec<Span> {
+        vec![Span::default(); self.max_words.unwrap_or(PIECE)]
     }
 
-    fn tokenize(
-        &self,
-        text: &str,
-        position: &mut usize,
-        mode: Mode,
-        spans: &mut [Span],
-    ) -> Result<usize, ParseError> {
-        self.model.tokenizer().next_sentence(text, position, mode, spans, &mut Hook::default())
+    fn split(&self, window: &mut Window, spans: &mut [Span]) -> Option<Result<usize, ParseError>> {
+        window.next_sentence(self.model, self.overflow, spans, &mut Hook::default())
     }
 
     /// Serves as a [`Splitter`](super::Splitter) for engines that are set up as this one is.
     pub fn settled_end(&self, text: &str) -> Option<usize> {
-        let (mode, mut spans) = self.running_text();
-        let (mut position, mut sentences) = (0, Vec::new());
-        while let Ok(words @ 1..) | Err(ParseError::TooLong { words, .. }) =
-            self.tokenize(text, &mut position, mode, &mut spans)
+        let (mut window, mut spans, mut end) = (Window::new(text, true), self.spans(), None);
+        while let Some(Ok(_) | Err(ParseError::TooLong { .. })) =
+            self.split(&mut window, &mut spans)
         {
-            sentences.push((position, words));
+            end = Some(window.position);
         }
-        // The choice of a cut looks as far ahead as the bound, so that many words must be settled.
-        let mut words_after = 0;
-        let settled = sentences.iter().rev().skip_while(|it| !text::is_settled(&text[it.0..]));
-        for &(end, words) in settled {
-            if words_after > spans.len() {
-                return Some(end);
-            }
-            words_after += words;
-        }
-        None
+        end
     }
 
     fn parse_text(&mut self, text: &str, answers: &mut Answers) -> Result<()> {
-        let (mode, mut spans) = self.running_text();
-        let mut position = 0;
+        let (mut window, mut spans) = (Window::new(text, false), self.spans());
         loop {
-            let start = position;
-            match self.tokenize(text, &mut position, mode, &mut spans) {
-                Ok(0) => return Ok(()),
-                Ok(words) => self.parse_spans(text, &spans[..words], answers)?,
-                Err(error @ ParseError::TooLong { .. }) => answers.refuse(start, error),
-                Err(error) => return Err(error.into()),
+            let start = window.position;
+            match self.split(&mut window, &mut spans) {
+                None => return Ok(()),
+                Some(Err(error @ ParseError::TooLong { .. })) => answers.refuse(start, error),
+                Some(words) => self.parse_spans(text, &spans[..words?], answers)?,
             }
         }
     }
 
     fn parse_sentence(&mut self, text: &str, answers: &mut Answers) -> Result<()> {
         let mode = Mode { one_sentence: true, overflow: Overflow::Refuse };
-        let mut spans = vec![Span::default(); PIECE];
+        let (mut spans, hook) = (vec![Span::default(); PIECE], &mut Hook::default());
         loop {
-            match self.tokenize(text, &mut 0, mode, &mut spans) {
+            match self.model.tokenizer().next_sentence(text, &mut 0, mode, &mut spans, hook) {
                 Err(ParseError::TooLong { words, .. }) => spans.resize(words, Span::default()),
                 words => return self.parse_spans(text, &spans[..words?], answers),
             }
@@ -125,7 +127,7 @@ impl<'a> Host<'a> {
         }
         let mut longest = if words.len() <= MAX_WORDS { words.len() } else { PIECE };
         let constraints = self.constraints(words);
-        let (mut start, mut whole) = (0, Whole::default());
+        let (mut start, mut joined) = (0, Joined::default());
         while start < words.len() {
             let length = piece_length(&words[start..], longest);
             let tokens: Vec<_> =
@@ -139,10 +141,10 @@ impl<'a> Host<'a> {
                 return Ok(());
             }
             let piece = Piece { tokens: &tokens, constraints: &constraints, start, spans };
-            match self.parse_piece(&piece, &mut whole, answers) {
+            match self.parse_piece(&piece, &mut joined, answers) {
                 Err(ParseError::WorkspaceTooSmall { .. }) if length > 1 => longest = length / 2,
-                Err(conflict @ ParseError::Conflict(_)) => {
-                    answers.refuse(0, conflict);
+                Err(unmet @ (ParseError::Conflict(_) | ParseError::NoSuchWord { .. })) => {
+                    answers.refuse(0, unmet);
                     return Ok(());
                 }
                 outcome => start += outcome.map(|()| length)?,
@@ -159,7 +161,7 @@ impl<'a> Host<'a> {
                 words.len()
             ));
         }
-        answers.end_sentence(whole.confidence);
+        answers.end_sentence(joined.confidence);
         Ok(())
     }
 
@@ -182,23 +184,19 @@ impl<'a> Host<'a> {
         }))
     }
 
-    /// Adds a piece's words. Later pieces hang from the first one's root.
+    /// Adds a piece's words, with as much workspace as that takes.
     fn parse_piece(
         &mut self,
         piece: &Piece,
-        whole: &mut Whole,
+        joined: &mut Joined,
         answers: &mut Answers,
     ) -> Result<(), ParseError> {
         let words = piece.tokens.len();
-        let mut size = match self.confidence {
-            true => self.model.workspace_size_with_confidence(words),
-            false => self.model.workspace_size(words),
-        };
+        let options = Options::new(words).with_columns(self.columns);
+        let options = if self.confidence { options.with_confidence() } else { options };
         // Room for the fastest decoder, and for large blocks of rows.
-        size = size.saturating_add(Decoder::spare_bytes(words) + (64 << 10));
-        // Rounded as on the serial line, so that a board's output is the same.
-        let probability =
-            |confidence: Option<Confidence>| confidence.map(|it| Probability::of(it).get());
+        let spare = Decoder::spare_bytes(words) + (64 << 10);
+        let mut size = self.model.workspace_size_for(options).saturating_add(spare);
         loop {
             if size > WORKSPACE_LIMIT {
                 return Err(ParseError::WorkspaceTooSmall { needed: size, found: WORKSPACE_LIMIT });
@@ -208,49 +206,73 @@ impl<'a> Host<'a> {
                 self.workspace = Vec::new();
                 self.workspace = vec![0; size.next_power_of_two()];
             }
-            let make = if self.confidence { Parser::with_confidence } else { Parser::new };
-            let mut parser = make(self.model, &mut self.workspace, words)?;
+            let mut parser = Parser::with_options(self.model, &mut self.workspace, options)?;
             let outcome = match piece.constraints {
                 [] => parser.parse_tokens(piece.tokens),
                 constraints => parser.parse_constrained(piece.tokens, constraints),
             };
-            let tree = match outcome {
+            match outcome.map(|tree| joined.add(self.model, piece, &tree, answers)) {
                 // Without a cap on heads, a pruned chart's size shows only in the parse.
                 Err(ParseError::WorkspaceTooSmall { needed, found }) => {
                     size = self.workspace.len().saturating_add(needed.saturating_sub(found).max(1));
-                    continue;
                 }
-                tree => tree?,
-            };
-            // A join is no choice of the model's, and earns no confidence.
-            let none = self.confidence.then_some(0.0);
-            whole.confidence = if piece.start == 0 { probability(tree.confidence()) } else { none };
-            for word in tree.words() {
-                let confidence = probability(word.confidence());
-                let (head, relation, confidence) = match word.head_id() {
-                    0 if whole.root > 0 => (whole.root, joining_relation(self.model), none),
-                    0 => (0, word.relation(), confidence),
-                    head => (piece.start + head, word.relation(), confidence),
-                };
-                if head == 0 {
-                    whole.root = word.id();
-                }
-                let span =
-                    piece.spans.get(piece.start + word.id() - 1).copied().unwrap_or_default();
-                let continues_token = span.multiword().is_some_and(|(index, _)| index > 0);
-                let (form, tag, span) = (word.form(), word.tag(), span.range());
-                answers.push(Word { form, span, continues_token, tag, head, relation, confidence });
+                outcome => return outcome,
             }
-            return Ok(());
         }
     }
 }
 
-/// What the pieces of a sentence have given so far.
+/// The tree that the pieces of a sentence have made so far.
 #[derive(Default)]
-struct Whole {
+struct Joined {
     root: usize,
     confidence: Option<f32>,
+}
+
+impl Joined {
+    /// Adds a piece's words to the answers. Later pieces hang from the first one's root.
+    fn add(&mut self, model: &Model, piece: &Piece, tree: &Tree, answers: &mut Answers) {
+        // Rounded as on the serial line, so that a board's output is the same.
+        let probability =
+            |confidence: Option<Confidence>| confidence.map(|it| Probability::of(it).get());
+        // A join is no choice of the model's, and earns no confidence.
+        let none = tree.confidence().map(|_| 0.0);
+        self.confidence = if piece.start == 0 { probability(tree.confidence()) } else { none };
+        let mut spellings = [const { String::new() }; Column::COUNT];
+        for word in tree.words() {
+            let confidence = probability(word.confidence());
+            let (head, relation, confidence) = match word.head_id() {
+                0 if self.root > 0 => (self.root, joining_relation(model), none),
+                0 => (0, word.relation(), confidence),
+                head => (piece.start + head, word.relation(), confidence),
+            };
+            if head == 0 {
+                self.root = word.id();
+            }
+            let mut columns = Labels::default();
+            for (&column, spelling) in Column::ALL.iter().zip(&mut spellings) {
+                let Some(label) = word.column(column) else { continue };
+                spelling.clear();
+                columns[column] = label.as_str().or_else(|| {
+                    _ = write!(spelling, "{label}");
+                    Some(spelling)
+                });
+            }
+            let span = piece.spans.get(piece.start + word.id() - 1).copied().unwrap_or_default();
+            let continues_token = span.multiword().is_some_and(|(index, _)| index > 0);
+            let (form, tag, span) = (word.form(), word.tag(), span.range());
+            answers.push(Word {
+                form,
+                span,
+                continues_token,
+                tag,
+                head,
+                relation,
+                confidence,
+                columns,
+            });
+        }
+    }
 }
 
 /// Neighbouring words of a sentence: usually all of them.
@@ -281,6 +303,10 @@ impl Engine for Host<'_> {
     fn tags(&self) -> Tags {
         let column = self.model.tag_column();
         if self.model.reads_tags() { Tags::Given(column) } else { Tags::Predicted(column) }
+    }
+
+    fn columns(&self) -> Columns {
+        self.columns
     }
 
     fn parse(&mut self, request: Request<'_>, answers: &mut Answers) -> Result<()> {

@@ -22,7 +22,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 pub use corpus::CorpusParser;
-pub use engine::{Answers, Engine, Given, Parsed, Refusal, Request, Tags, Word};
+pub use engine::{Answers, Engine, Given, Labels, Parsed, Refusal, Request, Tags, Word};
 pub use host::Host;
 pub use input::{Input, Splitter};
 pub use options::{Format, Options};

@@ -14,11 +14,8 @@ const SHORT: Duration = Duration::from_millis(100);
 
 /// The events for one sentence, or the error.
 fn ask(mut connection: Connection) -> Result<Vec<String>, String> {
-    let replies = connection.ask(Command::Parse {
-        bound: None,
-        confidence: false,
-        input: Input::Sentence(KEYS),
-    });
+    let replies = connection
+        .ask(Command::Parse { bound: None, confidence: false, input: Input::Sentence(KEYS) }, &[]);
     let replies = replies.map_err(|error| error.to_string())?;
     Ok(replies.iter().map(|reply| format!("{:?}", reply.event().unwrap())).collect())
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use sprig_core::Model;
-use sprig_trainer::device::Device;
+use sprig_trainer::device::{Device, Wishes};
 use sprig_trainer::parse::{Answers, Engine, Host, Request};
 
 use super::mock::connect;
@@ -28,7 +28,11 @@ fn on_both(request: Request) -> [Vec<Result<String, (usize, String)>>; 2] {
     let connection = connect(Duration::from_secs(60), |board, request| board.exchange(&request));
     let model = Model::open(sprig_models::EN).unwrap();
     [
-        answers(&mut Device::new(connection, Some(BOUND), false).unwrap(), request),
+        answers(
+            &mut Device::new(connection, Wishes { bound: Some(BOUND), ..Wishes::default() })
+                .unwrap(),
+            request,
+        ),
         answers(Host::new(&model, Some(BOUND.into())).unwrap(), request),
     ]
 }

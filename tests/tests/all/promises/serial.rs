@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use sprig_core::Model;
+use sprig_core::{Columns, Model};
 use sprig_firmware::frame::{self, Receiver};
 use sprig_firmware::protocol::Reply;
-use sprig_trainer::device::Device;
+use sprig_trainer::device::{Device, Wishes};
 use sprig_trainer::parse::{Answers, Engine, Given, Host, Request};
 
 use super::{NANO, read};
@@ -61,7 +61,8 @@ fn released_board(confidence: bool) -> Device {
         }
         wire
     });
-    Device::new(connection, Some(8), confidence).unwrap()
+    let wishes = Wishes { bound: Some(8), confidence, columns: Columns::ALL, ..Wishes::default() };
+    Device::new(connection, wishes).unwrap()
 }
 
 fn sentences(mut engine: impl Engine, request: Request) -> String {

@@ -70,6 +70,7 @@ impl<'a> Annotated<'a> {
             for (index, part) in parts.iter().enumerate() {
                 end += part.form.len();
                 words.push(Word {
+                    columns: Default::default(),
                     form: part.form,
                     span: if spelt_out { end - part.form.len()..end } else { whole.clone() },
                     continues_token: index > 0,

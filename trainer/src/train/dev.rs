@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use sprig_core::Model;
 
+use crate::Observer;
 use crate::eval::same_relation;
 use crate::parse::{Answers, Engine, Host, Request, given_words};
 use crate::treebank::Sentence;
@@ -20,8 +21,9 @@ pub struct DevScores {
 
 impl DevScores {
     /// Parses `sentences` as `parse` would.
-    pub fn measure(model: &Model, sentences: &[Sentence]) -> Result<Self> {
+    pub fn measure(model: &Model, sentences: &[Sentence], observer: &dyn Observer) -> Result<Self> {
         let count = |host: &mut Host, sentence: &Sentence| {
+            observer.check()?;
             count_right(model, host, sentence)
                 .with_context(|| format!("the dev sentence on line {}", sentence.line()))
         };

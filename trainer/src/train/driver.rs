@@ -217,8 +217,11 @@ impl<'a> Run<'a> {
         ensure!(loss < DIVERGED, "{title}: the loss diverged: lower the rate");
 
         let sections = learner.sections().with_context(|| title.clone())?;
-        let scores =
-            DevScores::measure(&Model::open(&self.assemble(&sections)?)?, &self.corpus.dev)?;
+        let scores = DevScores::measure(
+            &Model::open(&self.assemble(&sections)?)?,
+            &self.corpus.dev,
+            self.observer,
+        )?;
         learner.observe(&scores);
         let labelled = self.settings.scorer.labelled();
         let merit = |scores: &DevScores| if labelled { scores.las } else { scores.uas };

@@ -64,7 +64,11 @@ pub fn train(run: &mut Run, settings: &Settings) -> Result<Vec<Section>> {
     networks.insert(0, section::ensemble(&ensemble, &[])?);
     let adds = settings.order > 1 && settings.combiner == Combiner::Adding;
     if adds || !last_was_trained {
-        let scores = DevScores::measure(&Model::open(&run.assemble(&networks)?)?, &run.corpus.dev)?;
+        let scores = DevScores::measure(
+            &Model::open(&run.assemble(&networks)?)?,
+            &run.corpus.dev,
+            run.observer,
+        )?;
         let las =
             if settings.labelled { format!("  LAS {:.2}", scores.las) } else { String::new() };
         run.note(format_args!("the whole model: dev UAS {:.2}{las}", scores.uas));

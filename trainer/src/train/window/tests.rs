@@ -105,7 +105,7 @@ fn trained(preset: &str, assignments: &[&str]) -> anyhow::Result<Vec<u8>> {
 }
 
 fn dev_scores(model: &[u8]) -> DevScores {
-    DevScores::measure(&Model::open(model).unwrap(), &treebank(20, 2)).unwrap()
+    DevScores::measure(&Model::open(model).unwrap(), &treebank(20, 2), &()).unwrap()
 }
 
 /// Scores every factor of a sentence with untrained networks, in the trainer and in the core.

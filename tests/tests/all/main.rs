@@ -34,6 +34,7 @@ mod parse;
 mod pictures;
 mod promises;
 mod scorer;
+mod shipped;
 mod training;
 mod treebanks;
 mod window;

@@ -103,7 +103,7 @@ impl<'t> Window<'t> {
         let (mut end, mut reach, mode) = (self.position, 0, Mode { one_sentence: false, overflow });
         let words = model.tokenizer.read(self.text, &mut end, &mut reach, mode, spans, hook);
         if self.continues && matches!(words, Ok(1..) | Err(ParseError::TooLong { .. })) {
-            match settles(self.text.get(end.max(reach)..).unwrap_or_default(), hook) {
+            match self.is_settled(end.max(reach), hook) {
                 Ok(true) => {}
                 Ok(false) => return None,
                 Err(error) => return Some(Err(error)),
@@ -111,5 +111,11 @@ impl<'t> Window<'t> {
         }
         self.position = end;
         (!matches!(words, Ok(0))).then_some(words)
+    }
+
+    // Inlined, its scanner would take stack during every parse.
+    #[inline(never)]
+    fn is_settled(&self, end: usize, hook: &mut Hook) -> Result<bool, ParseError> {
+        settles(self.text.get(end..).unwrap_or_default(), hook)
     }
 }

@@ -2,10 +2,10 @@
 
 use core::ops::{ControlFlow, Range};
 
-use sprig_core::{Columns, Constraint, Label, Model, ParseError, Parser, Tag, Token, Tree};
+use sprig_core::{Columns, Constraint, Model, ParseError, Parser, Tag, Token, Tree};
 
 use crate::meter::Meter;
-use crate::protocol::{self, Cost, Event, Extra, Failure, Input, Target, Word};
+use crate::protocol::{self, Cost, Event, Failure, Input, Target, Word};
 use crate::wish::Wish;
 
 /// The most bytes of a label in one event. It lies on the stack.
@@ -96,8 +96,8 @@ impl Answer<'_> {
         }
         let (outcome, cost) = if words > bound {
             (Err(ParseError::TooLong { words, bound }), Cost::default())
-        } else if cfg!(feature = "constraints") && wish.is_constrained {
-            return self.constrained::<MAX_WORDS>(parser, model, &tokens, wish.extras);
+        } else if cfg!(feature = "constraints") && !wish.constraints.is_empty() {
+            return self.constrained::<MAX_WORDS>(parser, model, &tokens, wish.constraints);
         } else {
             self.measure(|| parser.parse_tokens(&tokens))
         };
@@ -112,14 +112,14 @@ impl Answer<'_> {
         parser: &mut Parser,
         model: &Model,
         tokens: &[Token],
-        mut extras: &[u8],
+        mut bytes: &[u8],
     ) -> Result<u32, Failure> {
         // Enough for each word's head and relation.
         let mut room = [[Constraint::Head { word: 0, head: 0 }; 2]; MAX_WORDS];
         let (room, mut count) = (room.as_flattened_mut(), 0);
         let too_many = Failure::Constraints { limit: room.len() as u32 };
-        while let Some(extra) = protocol::take(&mut extras)? {
-            if let Some(constraint) = constraint(model, extra) {
+        while let Some(given) = protocol::take(&mut bytes)? {
+            if let Some(constraint) = constraint(model, given) {
                 *room.get_mut(count).ok_or(too_many)? = constraint;
                 count += 1;
             }
@@ -161,10 +161,8 @@ impl Answer<'_> {
                 relation: word.relation(),
                 confidence: probability!(word),
             }));
-            for column in Columns::LINKED.iter().filter(|_| !Columns::LINKED.is_empty()) {
-                if let Some(label) = word.column(column) {
-                    self.send_label(Columns::NONE.with(column).bits(), label);
-                }
+            if !Columns::LINKED.is_empty() {
+                self.send_labels(word);
             }
         }
         self.outlet.send(Event::Tree { cost, confidence: probability!(tree) });
@@ -172,24 +170,25 @@ impl Answer<'_> {
 
     // Inlined, its piece would take stack during every parse.
     #[inline(never)]
-    fn send_label(&mut self, column: u32, label: Label) {
-        let (mut piece, mut characters) =
-            (heapless::String::<LABEL_PIECE>::new(), label.chars().peekable());
-        loop {
-            while characters.next_if(|&next| piece.push(next).is_ok()).is_some() {}
-            self.outlet.send(Event::Label { column, text: &piece });
-            if characters.peek().is_none() {
-                return;
+    fn send_labels(&mut self, word: sprig_core::Word) {
+        for column in Columns::LINKED.iter() {
+            let Some(label) = word.column(column) else { continue };
+            let (column, mut rest) = (Columns::NONE.with(column).bits(), label.chars().peekable());
+            loop {
+                let mut piece = heapless::String::<LABEL_PIECE>::new();
+                while rest.next_if(|&next| piece.push(next).is_ok()).is_some() {}
+                self.outlet.send(Event::Label { column, text: &piece });
+                if rest.peek().is_none() {
+                    break;
+                }
             }
-            piece.clear();
         }
     }
 }
 
-fn constraint(model: &Model, extra: Extra) -> Option<Constraint> {
-    let Extra::Constraint { word, holds, target } = extra else { return None };
-    let word = word.into();
-    Some(match target {
+fn constraint(model: &Model, given: protocol::Constraint) -> Option<Constraint> {
+    let (word, holds) = (given.word.into(), given.holds);
+    Some(match given.target {
         Target::Head(head) if holds => Constraint::Head { word, head: head.into() },
         Target::Head(head) => Constraint::NotHead { word, head: head.into() },
         Target::Relation(name) if holds => {

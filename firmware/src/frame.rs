@@ -50,8 +50,14 @@ impl Flavor for Encoder<'_> {
     type Output = ();
 
     fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
-        self.checksum.update(&[byte]);
-        self.stuff(byte);
+        self.try_extend(&[byte])
+    }
+
+    // Inlined, it would take flash for each field of each message.
+    #[inline(never)]
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        self.checksum.update(bytes);
+        bytes.iter().for_each(|&byte| self.stuff(byte));
         Ok(())
     }
 

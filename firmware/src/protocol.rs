@@ -49,23 +49,27 @@ pub enum Command<'a> {
     },
 }
 
-/// Something more that a [`Command::Parse`] asks for. Words count from 1, and the root is 0.
+/// Something more that a [`Command::Parse`] asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Extra<'a> {
     /// Cuts a sentence of running text at the bound, where it would be refused.
     Cut,
     /// Asks for [`Event::Label`]s in the columns with these [`bits`](sprig_core::Columns::bits).
     Columns(u32),
-    /// Constrains the tree of [`Input::Tokens`].
-    Constraint {
-        /// The word that it is about.
-        word: u16,
-        /// Whether the word must have the target, or must not.
-        holds: bool,
-        /// Its head or its relation.
-        #[serde(borrow)]
-        target: Target<'a>,
-    },
+    /// [`Constraint`]s on the tree of [`Input::Tokens`], each in postcard, end to end.
+    Constraints(&'a [u8]),
+}
+
+/// Something that a tree must obey. Words count from 1, and the root is 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Constraint<'a> {
+    /// The word that it is about.
+    pub word: u16,
+    /// Whether the word must have the target, or must not.
+    pub holds: bool,
+    /// Its head or its relation.
+    #[serde(borrow)]
+    pub target: Target<'a>,
 }
 
 /// What a constraint says of a word.

@@ -11,24 +11,25 @@ pub(crate) struct Wish<'a> {
     pub confidence: bool,
     pub columns: Columns,
     pub overflow: Overflow,
-    pub is_constrained: bool,
-    /// Its [`Extra`]s, end to end.
-    pub extras: &'a [u8],
+    /// As in [`Extra::Constraints`].
+    pub constraints: &'a [u8],
 }
 
 impl<'a> Wish<'a> {
     /// Reads a request's extras. The bound is still to be set.
-    pub fn new(confidence: bool, input: Input, extras: &'a [u8]) -> Result<Self, Failure> {
-        let (mut wish, mut rest) = (Self { confidence, extras, ..Self::default() }, extras);
-        while let Some(extra) = protocol::take(&mut rest)? {
+    pub fn new(confidence: bool, input: Input, mut extras: &'a [u8]) -> Result<Self, Failure> {
+        let mut wish = Self { confidence, ..Self::default() };
+        while let Some(extra) = protocol::take(&mut extras)? {
             match (extra, input) {
                 (Extra::Cut, _) => wish.overflow = Overflow::Cut,
                 (Extra::Columns(bits), _) => wish.columns = Columns::from_bits(bits),
                 _ if !cfg!(feature = "constraints") => {
                     return Err(Failure::Constraints { limit: 0 });
                 }
-                (Extra::Constraint { .. }, Input::Tokens(_)) => wish.is_constrained = true,
-                (Extra::Constraint { .. }, _) => return Err(Failure::Malformed),
+                (Extra::Constraints(bytes), Input::Tokens(_)) if wish.constraints.is_empty() => {
+                    wish.constraints = bytes;
+                }
+                (Extra::Constraints(_), _) => return Err(Failure::Malformed),
             }
         }
         Ok(wish)

@@ -4,7 +4,8 @@ use anyhow::{Context, Result, bail, ensure};
 use sprig_core::text::{Class, class};
 use sprig_core::{Columns, Model};
 use sprig_firmware::protocol::{
-    self, Command, Cost, Event, Extra, Failure, Input, ModelStatus, Probability, Target, Token,
+    self, Command, Constraint, Cost, Event, Extra, Failure, Input, ModelStatus, Probability,
+    Target, Token,
 };
 
 use super::replies::{Sentence, sentences};
@@ -196,7 +197,9 @@ impl Device {
     fn parse_tokens(&mut self, given: &[Given], answers: &mut Answers) -> Result<()> {
         let tokens =
             Vec::from_iter(given.iter().map(|&Given { form, tag, .. }| Token { form, tag }));
-        let (tokens, constraints) = (end_to_end(&tokens)?, constraints(given));
+        let (tokens, constraints) = (end_to_end(&tokens)?, end_to_end(&constraints(given))?);
+        let constraints =
+            Vec::from_iter((!constraints.is_empty()).then_some(Extra::Constraints(&constraints)));
         let bytes = tokens.len() + end_to_end(&constraints)?.len();
         let text = given.iter().map(|word| word.form).collect::<Vec<_>>().join(" ");
         if let Err(error) =
@@ -311,7 +314,7 @@ fn offer(connection: &mut Connection, wishes: Wishes) -> Result<Option<(Columns,
     }
 }
 
-fn constraints<'a>(given: &[Given<'a>]) -> Vec<Extra<'a>> {
+fn constraints<'a>(given: &[Given<'a>]) -> Vec<Constraint<'a>> {
     let targets = |word: &Given<'a>| {
         // No sentence has so many words, so the board refuses a head that is larger still.
         let head = word.head.map(|head| Target::Head(head.try_into().unwrap_or(u16::MAX)));
@@ -320,7 +323,7 @@ fn constraints<'a>(given: &[Given<'a>]) -> Vec<Extra<'a>> {
     let numbered = (1..=u16::MAX).zip(given);
     numbered
         .flat_map(|(word, given)| {
-            targets(given).map(move |target| Extra::Constraint { word, holds: true, target })
+            targets(given).map(move |target| Constraint { word, holds: true, target })
         })
         .collect()
 }

@@ -10,6 +10,39 @@
 #include <stdint.h>
 
 /**
+ * A flag: a sentence of running text that passes `max_words` is cut at its likeliest boundary,
+ * and the rest is the next sentence.
+ */
+#define SPRIG_CUT 1
+
+/**
+ * A flag: more of the running text is to come. It may then end inside a character, and a
+ * sentence that later text could change is held back: the tree has no words. Keep the text from
+ * `position` on, and add to it. Leave the flag out for the last of it, or if the buffer is full.
+ */
+#define SPRIG_CONTINUES 2
+
+/**
+ * A kind of constraint: `word` depends on `head`.
+ */
+#define SPRIG_HEAD 1
+
+/**
+ * A kind of constraint: `word` does not depend on `head`.
+ */
+#define SPRIG_NOT_HEAD 2
+
+/**
+ * A kind of constraint: `word` has `relation` to its head.
+ */
+#define SPRIG_RELATION 3
+
+/**
+ * A kind of constraint: `word` has any relation but `relation`.
+ */
+#define SPRIG_NOT_RELATION 4
+
+/**
  * `SPRIG_OK`, or why a call failed. It is as wide as an `int32_t` whatever the compiler's enums are.
  */
 enum SprigStatus
@@ -31,6 +64,11 @@ enum SprigStatus
   SPRIG_CANCELLED = 11,
   SPRIG_NO_CONFIDENCE = 12,
   SPRIG_BAD_POSITION = 13,
+  SPRIG_BAD_OPTION = 14,
+  SPRIG_NO_COLUMN = 15,
+  SPRIG_SPELLING_TOO_SMALL = 16,
+  SPRIG_BAD_CONSTRAINT = 17,
+  SPRIG_CONFLICT = 18,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -61,6 +99,63 @@ typedef struct SprigText {
   const char *start;
   size_t length;
 } SprigText;
+
+/**
+ * A column to fill in. It needs a model that has it, and its feature in `SPRIG_FEATURES`.
+ */
+typedef struct SprigColumn {
+  /**
+   * "lemma" (the feature `lemmas`), "xpos" or "features".
+   */
+  const char *name;
+  /**
+   * Room for `max_words` labels. `labels[i]` is that of `words[i]`, as CoNLL-U writes it.
+   */
+  struct SprigText *labels;
+} SprigColumn;
+
+/**
+ * Something that a tree must obey. Words go by their ids, which count from 1. The root is 0.
+ */
+typedef struct SprigConstraint {
+  uint32_t kind;
+  uint32_t word;
+  uint32_t head;
+  /**
+   * A C string, for the kinds that take one.
+   */
+  const char *relation;
+} SprigConstraint;
+
+/**
+ * For the functions that end in `_with`. Fill it in, with zeros for what is not used.
+ */
+typedef struct SprigOptions {
+  /**
+   * `SPRIG_CUT` and `SPRIG_CONTINUES`, joined by `|`. Only running text heeds them.
+   */
+  uint32_t flags;
+  /**
+   * The columns to fill in. They change no tag, head or relation.
+   */
+  const struct SprigColumn *columns;
+  size_t column_count;
+  /**
+   * Where lemmas are spelt out that are no slice of the text or the model, as "try" is none of
+   * "tried". Twice the bytes of a sentence is ample. They last until the next parse.
+   */
+  char *spelling;
+  size_t spelling_size;
+  /**
+   * What the tree must obey. Only `sprig_parse_tokens_with` takes any.
+   */
+  const struct SprigConstraint *constraints;
+  size_t constraint_count;
+  /**
+   * Null, or room for 4 ids. After `SPRIG_CONFLICT` they are the words to blame, and then zeros.
+   */
+  uint32_t *conflict;
+} SprigOptions;
 
 /**
  * A word. Its texts point into the input or into the model.
@@ -140,6 +235,26 @@ typedef struct SprigToken {
   struct SprigText tag;
 } SprigToken;
 
+/**
+ * Neighbouring words that belong to one of them. `words[id - 1]` is the word with an id.
+ */
+typedef struct SprigPhrase {
+  /**
+   * The id of the word that it is built on.
+   */
+  uint32_t head;
+  /**
+   * The ids of its first word and of its last.
+   */
+  uint32_t first;
+  uint32_t last;
+  /**
+   * Its bytes in the text.
+   */
+  uint32_t start;
+  uint32_t end;
+} SprigPhrase;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -165,6 +280,15 @@ SprigStatus sprig_model_open(struct SprigModel *model,
 float sprig_probability(int32_t confidence);
 
 /**
+ * Whether the model has the column with this name, and the library was built with its feature.
+ *
+ * # Safety
+ *
+ * `model` is as for `sprig_workspace_size`, and `name` is null or ends in a zero.
+ */
+bool sprig_has_column(const struct SprigModel *model, const char *name);
+
+/**
  * The bytes of workspace for sentences of up to `max_words` words, or 0 without an open model.
  *
  * # Safety
@@ -172,6 +296,19 @@ float sprig_probability(int32_t confidence);
  * `model` is null, zeroed, or has been through `sprig_model_open`.
  */
 size_t sprig_workspace_size(const struct SprigModel *model, size_t max_words, bool confidence);
+
+/**
+ * As `sprig_workspace_size`, with room for the columns and the number of constraints in
+ * `options`. It is also 0 if a parse would refuse their flags or their columns.
+ *
+ * # Safety
+ *
+ * As for `sprig_workspace_size`. `options` is null, or has valid columns.
+ */
+size_t sprig_workspace_size_with(const struct SprigModel *model,
+                                 const struct SprigOptions *options,
+                                 size_t max_words,
+                                 bool confidence);
 
 /**
  * Parses `text` as one sentence or, with a `position`, the next sentence from that byte on.
@@ -189,6 +326,19 @@ SprigStatus sprig_parse(const struct SprigParser *parser,
                         struct SprigTree *tree);
 
 /**
+ * As `sprig_parse`, with flags and columns. The workspace needs `sprig_workspace_size_with` bytes.
+ *
+ * # Safety
+ *
+ * As for `sprig_parse`. `options` is null, or valid with all that it points to.
+ */
+SprigStatus sprig_parse_with(const struct SprigParser *parser,
+                             const struct SprigOptions *options,
+                             struct SprigText text,
+                             size_t *position,
+                             struct SprigTree *tree);
+
+/**
  * Parses `count` tokens as one sentence.
  *
  * # Safety
@@ -199,6 +349,60 @@ SprigStatus sprig_parse_tokens(const struct SprigParser *parser,
                                const struct SprigToken *tokens,
                                size_t count,
                                struct SprigTree *tree);
+
+/**
+ * As `sprig_parse_tokens`, with columns and constraints. It gives the best tree that obeys them,
+ * or `SPRIG_CONFLICT`. The workspace needs `sprig_workspace_size_with` bytes.
+ *
+ * # Safety
+ *
+ * As for `sprig_parse_tokens`. `options` is null, or valid with all that it points to.
+ */
+SprigStatus sprig_parse_tokens_with(const struct SprigParser *parser,
+                                    const struct SprigOptions *options,
+                                    const struct SprigToken *tokens,
+                                    size_t count,
+                                    struct SprigTree *tree);
+
+/**
+ * The id of the first word past the id `after` that depends on `head`, or 0 if there is none.
+ * Start with an `after` of 0. The one child of head 0 is the root.
+ *
+ * # Safety
+ *
+ * `words` has the `length` words of a tree, or a copy of them.
+ */
+uint32_t sprig_next_child(const struct SprigWord *words,
+                          size_t length,
+                          uint32_t head,
+                          uint32_t after);
+
+/**
+ * Sets `phrase` to the stretch from the first word of a subtree to its last, and returns whether
+ * a word has this `id`. Where arcs cross, other words may lie in between.
+ *
+ * # Safety
+ *
+ * As for `sprig_next_child`. `phrase` is null or valid.
+ */
+bool sprig_subtree(const struct SprigWord *words,
+                   size_t length,
+                   uint32_t id,
+                   struct SprigPhrase *phrase);
+
+/**
+ * Moves `phrase` to the next noun phrase, and returns whether there is one. Start with zeros.
+ *
+ * Each is a noun, a name or a pronoun with its determiners, numbers, adjectives, compounds and
+ * possessors, by the tags and relations of Universal Dependencies. None holds another.
+ *
+ * # Safety
+ *
+ * As for `sprig_subtree`. The words' model is still open.
+ */
+bool sprig_next_noun_phrase(const struct SprigWord *words,
+                            size_t length,
+                            struct SprigPhrase *phrase);
 
 /**
  * The cause of a status and its fix, as a C string that is never freed.

@@ -2,7 +2,10 @@
 
 #![no_std]
 
+mod options;
+mod output;
 mod parse;
+mod phrase;
 mod status;
 mod text;
 
@@ -28,10 +31,15 @@ const _: () = assert!(size_of::<Model>() <= size_of::<[usize; 255]>());
 const _: () = assert!(align_of::<Model>() <= align_of::<usize>());
 
 impl SprigModel {
-    fn get(&self) -> Result<&Model<'_>, SprigStatus> {
+    /// # Safety
+    ///
+    /// `model` is null, zeroed, or has been through `sprig_model_open`, and lasts for `'a`.
+    unsafe fn get<'a>(model: *const Self) -> Result<&'a Model<'a>, SprigStatus> {
         // SAFETY: `sprig_model_open` sets the mark only after it has written a model here.
-        let model = || unsafe { &*self.opaque.as_ptr().cast() };
-        (self.opened == OPENED).then(model).ok_or(SprigStatus::SprigNullPointer)
+        unsafe {
+            let opened = model.as_ref().filter(|it| it.opened == OPENED);
+            opened.map(|it| &*it.opaque.as_ptr().cast()).ok_or(SprigStatus::SprigNullPointer)
+        }
     }
 }
 

@@ -5,10 +5,12 @@ use core::mem::MaybeUninit;
 use core::ops::ControlFlow;
 use core::slice;
 
-use sprig_core::{MAX_WORDS, Model, ParseError, Parser, Tag, Token, Tree};
+use sprig_core::{Constraint, MAX_WORDS, ParseError, Parser, Tag, Token};
 
 use crate::SprigStatus::{self, *};
-use crate::text::checked;
+use crate::options::{SPRIG_CONTINUES, SprigOptions};
+use crate::output::{NO_CONFIDENCE, Output, SprigTree, SprigWord};
+use crate::text::{array, checked, without_cut_character};
 use crate::{SprigModel, SprigText};
 
 /// What a parse works with. Fill it in, with zeros for what is not used. Each task needs its own.
@@ -29,35 +31,6 @@ pub struct SprigParser {
     pub hook_context: *mut c_void,
 }
 
-/// A word. Its texts point into the input or into the model.
-#[repr(C)]
-pub struct SprigWord {
-    pub form: SprigText,
-    pub tag: SprigText,
-    pub relation: SprigText,
-    /// Its bytes in the text. Tokens count as joined by single spaces.
-    pub start: u32,
-    pub end: u32,
-    /// `words[head - 1]` is its head. The root has 0.
-    pub head: u32,
-    /// 256 times the natural logarithm of the probability that head and relation are right.
-    /// Unless the parser asks for it, it is `INT32_MIN`, which passes no threshold.
-    pub confidence: i32,
-    /// Whether it is a later word of a token that holds several, as "n't" is of "don't".
-    pub continues_token: bool,
-}
-
-const NO_CONFIDENCE: i32 = i32::MIN;
-
-/// A parsed sentence. Its words are the parser's `words`, until the next parse.
-#[repr(C)]
-pub struct SprigTree {
-    /// The words in the sentence, also after `SPRIG_TOO_LONG`. After another error it is 0.
-    pub length: usize,
-    /// As for a word, for all of them together.
-    pub confidence: i32,
-}
-
 /// A word that the caller has split off. A `tag` of no length is predicted.
 #[repr(C)]
 pub struct SprigToken {
@@ -65,9 +38,12 @@ pub struct SprigToken {
     pub tag: SprigText,
 }
 
-/// The caller's tokens are copied to the start of the workspace.
-const fn token_bytes(words: usize) -> usize {
-    words * size_of::<Token>() + align_of::<Token>()
+/// The caller's tokens are copied to the start of the workspace, and then its constraints.
+const fn copied_bytes(words: usize, constraints: usize) -> usize {
+    const { assert!(size_of::<Token>().is_multiple_of(align_of::<Constraint>())) };
+    const { assert!(align_of::<Token>() >= align_of::<Constraint>()) };
+    let tokens = words * size_of::<Token>() + align_of::<Token>();
+    constraints.saturating_mul(size_of::<Constraint>()).saturating_add(tokens)
 }
 
 /// The bytes of workspace for sentences of up to `max_words` words, or 0 without an open model.
@@ -82,13 +58,30 @@ pub unsafe extern "C" fn sprig_workspace_size(
     confidence: bool,
 ) -> usize {
     // SAFETY: the caller has promised it.
-    let Some(Ok(model)) = (unsafe { model.as_ref() }).map(SprigModel::get) else { return 0 };
-    let size = match confidence {
-        #[cfg(feature = "confidence")]
-        true => model.workspace_size_with_confidence(max_words),
-        _ => model.workspace_size(max_words),
+    unsafe { sprig_workspace_size_with(model, SprigOptions::NONE, max_words, confidence) }
+}
+
+/// As `sprig_workspace_size`, with room for the columns and the number of constraints in
+/// `options`. It is also 0 if a parse would refuse their flags or their columns.
+///
+/// # Safety
+///
+/// As for `sprig_workspace_size`. `options` is null, or has valid columns.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sprig_workspace_size_with(
+    model: *const SprigModel,
+    options: *const SprigOptions,
+    max_words: usize,
+    confidence: bool,
+) -> usize {
+    // SAFETY: the caller has promised both.
+    let size = || unsafe {
+        let (model, options) = (SprigModel::get(model)?, or_none(options));
+        let size = model.workspace_size_for(options.for_core(model, max_words, confidence)?);
+        let copied = copied_bytes(max_words.min(MAX_WORDS), options.constraint_count);
+        Ok::<_, SprigStatus>(size.saturating_add(copied))
     };
-    size.saturating_add(token_bytes(max_words.min(MAX_WORDS)))
+    size().unwrap_or(0)
 }
 
 /// Parses `text` as one sentence or, with a `position`, the next sentence from that byte on.
@@ -107,32 +100,74 @@ pub unsafe extern "C" fn sprig_parse(
     tree: *mut SprigTree,
 ) -> SprigStatus {
     // SAFETY: the caller has promised each pointer that is not null.
+    unsafe { parse_text(parser, SprigOptions::NONE, text, position, tree) }
+}
+
+/// As `sprig_parse`, with flags and columns. The workspace needs `sprig_workspace_size_with` bytes.
+///
+/// # Safety
+///
+/// As for `sprig_parse`. `options` is null, or valid with all that it points to.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sprig_parse_with(
+    parser: *const SprigParser,
+    options: *const SprigOptions,
+    text: SprigText,
+    position: *mut usize,
+    tree: *mut SprigTree,
+) -> SprigStatus {
+    // SAFETY: the caller has promised each pointer that is not null.
+    unsafe { parse_text(parser, or_none(options), text, position, tree) }
+}
+
+/// # Safety
+///
+/// As for `sprig_parse_with`.
+// Out of line, its frame would add to the deepest stack.
+#[inline(always)]
+unsafe fn parse_text(
+    parser: *const SprigParser,
+    options: &SprigOptions,
+    text: SprigText,
+    position: *mut usize,
+    tree: *mut SprigTree,
+) -> SprigStatus {
+    // SAFETY: the caller has promised each pointer that is not null.
     let (bytes, mut position) = unsafe { (text.bytes(), position.as_mut()) };
-    let work = &mut |_: &Model, parser: &mut Parser, _: &mut [u8], output: Output| {
+    let work = &mut |parser: &mut Parser, _: &mut [u8], output: Output| {
+        if output.options.constraint_count > 0 {
+            return Err(SprigBadOption);
+        }
         let (bytes, Some(position)) = (bytes?, position.take()) else {
             return output.write(parser.parse_sentence(checked(bytes?)?), 0);
         };
-        let (start, mut window) = (*position, 256_usize);
+        let (start, mut window) = (*position, 256);
         let rest = bytes.get(start..).ok_or(SprigBadPosition)?;
         // Checking all the rest for each sentence would take quadratic time. So the text grows
-        // until its first sentence lies well within it.
+        // until it settles its first sentence.
         loop {
-            let ends_inside = |end: &usize| rest.get(*end).is_some_and(|byte| byte & 0xc0 == 0x80);
-            window = (window..window + 3).find(|end| !ends_inside(end)).unwrap_or(window + 3);
-            let text = checked(rest.get(..window).unwrap_or(rest))?;
-            if text.len() == rest.len() || parser.holds_a_sentence(text)? {
-                let mut sentences = parser.parse_text(text);
-                let status = sentences.next_tree().map_or(Ok(()), |tree| output.write(tree, start));
-                if matches!(status, Ok(()) | Err(SprigTooLong)) {
-                    *position += sentences.position();
+            let is_all = window >= rest.len();
+            let seen = rest.get(..window).unwrap_or(rest);
+            let mut sentences = match is_all && output.options.flags & SPRIG_CONTINUES == 0 {
+                true => parser.parse_text(checked(seen)?),
+                false => parser.parse_window(checked(without_cut_character(seen))?),
+            };
+            let status = match sentences.next_tree() {
+                Some(tree) => output.write(tree, start),
+                None if is_all => Ok(()),
+                None => {
+                    window = window.saturating_mul(2);
+                    continue;
                 }
-                return status;
+            };
+            if matches!(status, Ok(()) | Err(SprigTooLong)) {
+                *position += sentences.position();
             }
-            window = window.saturating_mul(2).min(rest.len());
+            return status;
         }
     };
     // SAFETY: as above.
-    unsafe { run(parser, tree, work) }
+    unsafe { run(parser, options, tree, work) }
 }
 
 /// Parses `count` tokens as one sentence.
@@ -147,42 +182,118 @@ pub unsafe extern "C" fn sprig_parse_tokens(
     count: usize,
     tree: *mut SprigTree,
 ) -> SprigStatus {
-    let work = &mut |model: &Model, parser: &mut Parser, room: &mut [u8], output: Output| {
-        let bound = output.words.len();
-        if count > bound {
-            return output.write(Err(ParseError::TooLong { words: count, bound }), 0);
-        }
-        // SAFETY: any bytes may stand for a token that is not yet written.
-        let (_, room, _) = unsafe { room.align_to_mut::<MaybeUninit<Token>>() };
-        let room = room.get_mut(..count).ok_or(SprigWorkspaceTooSmall)?;
-        for (index, place) in room.iter_mut().enumerate() {
-            // SAFETY: the caller has promised `count` tokens with valid texts.
-            let (form, tag) = unsafe {
-                let given = tokens.as_ref().map(|_| &*tokens.add(index)).ok_or(SprigNullPointer)?;
-                (checked(given.form.bytes()?)?, checked(given.tag.bytes()?)?)
-            };
-            place.write(match tag {
-                "" => Token::new(form),
-                name => Token::new(form).with_tag(model.tag(name).unwrap_or(Tag::UNKNOWN)),
-            });
-        }
-        // SAFETY: the loop has written each of them.
-        output.write(parser.parse_tokens(unsafe { room.assume_init_ref() }), 0)
+    let work = &mut |parser: &mut Parser, mut room: &mut [u8], mut output: Output| {
+        // SAFETY: the caller has promised the tokens.
+        let tokens = unsafe { copy_tokens(tokens, count, &mut room, &mut output) }?;
+        output.write(parser.parse_tokens(tokens), 0)
     };
     // SAFETY: the caller has promised each pointer that is not null.
-    unsafe { run(parser, tree, work) }
+    unsafe { run(parser, SprigOptions::NONE, tree, work) }
 }
 
-/// Parses with a model, its parser and the room for tokens.
-type Work<'a> = dyn FnMut(&Model, &mut Parser, &mut [u8], Output) -> Result<(), SprigStatus> + 'a;
+/// As `sprig_parse_tokens`, with columns and constraints. It gives the best tree that obeys them,
+/// or `SPRIG_CONFLICT`. The workspace needs `sprig_workspace_size_with` bytes.
+///
+/// # Safety
+///
+/// As for `sprig_parse_tokens`. `options` is null, or valid with all that it points to.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sprig_parse_tokens_with(
+    parser: *const SprigParser,
+    options: *const SprigOptions,
+    tokens: *const SprigToken,
+    count: usize,
+    tree: *mut SprigTree,
+) -> SprigStatus {
+    let work = &mut |parser: &mut Parser, mut room: &mut [u8], mut output: Output| {
+        let Output { options, model, .. } = output;
+        // SAFETY: the caller has promised the tokens, the constraints and the room for 4 ids.
+        let (tokens, constraints, blamed) = unsafe {
+            let tokens = copy_tokens(tokens, count, &mut room, &mut output)?;
+            let given = array(options.constraints, options.constraint_count)?;
+            let blamed = options.conflict.cast::<MaybeUninit<[u32; 4]>>().as_mut();
+            (tokens, copy(given, &mut room, |it| it.for_core(model))?, blamed)
+        };
+        let outcome = match constraints {
+            [] => parser.parse_tokens(tokens),
+            _ => parser.parse_constrained(tokens, constraints),
+        };
+        if let (Err(ParseError::Conflict(conflict)), Some(blamed)) = (&outcome, blamed) {
+            let mut ids = conflict.words();
+            blamed.write([(); 4].map(|()| ids.next().unwrap_or(0) as u32));
+        }
+        output.write(outcome, 0)
+    };
+    // SAFETY: the caller has promised each pointer that is not null.
+    unsafe { run(parser, or_none(options), tree, work) }
+}
 
 /// # Safety
 ///
-/// Each pointer is null or valid, and so is each of the parser's.
-unsafe fn run(given: *const SprigParser, tree: *mut SprigTree, work: &mut Work) -> SprigStatus {
+/// `tokens` is null or has `count` tokens, whose texts are valid for `'a`.
+unsafe fn copy_tokens<'a>(
+    tokens: *const SprigToken,
+    count: usize,
+    room: &mut &'a mut [u8],
+    output: &mut Output,
+) -> Result<&'a [Token<'a>], SprigStatus> {
+    if count > output.words.len() {
+        output.tree.length = count;
+        return Err(SprigTooLong);
+    }
+    // SAFETY: the caller has promised them.
+    copy(unsafe { array(tokens, count) }?, room, |given| {
+        // SAFETY: and their texts.
+        let (form, tag) = unsafe { (checked(given.form.bytes()?)?, checked(given.tag.bytes()?)?) };
+        Ok(match tag {
+            "" => Token::new(form),
+            name => Token::new(form).with_tag(output.model.tag(name).unwrap_or(Tag::UNKNOWN)),
+        })
+    })
+}
+
+/// Converts the caller's values into the core's, which take the start of `room`.
+fn copy<'a, Given, Value>(
+    given: &[Given],
+    room: &mut &'a mut [u8],
+    convert: impl Fn(&Given) -> Result<Value, SprigStatus>,
+) -> Result<&'a [Value], SprigStatus> {
+    let padding = room.as_ptr().addr().wrapping_neg() % align_of::<Value>();
+    let bytes = room.split_off_mut(..padding + given.len() * size_of::<Value>());
+    let start = bytes.ok_or(SprigWorkspaceTooSmall)?.as_mut_ptr().wrapping_add(padding);
+    // SAFETY: these bytes are aligned and enough, and any may stand for a value not yet written.
+    let values: &mut [MaybeUninit<Value>] =
+        unsafe { slice::from_raw_parts_mut(start.cast(), given.len()) };
+    for (place, given) in values.iter_mut().zip(given) {
+        place.write(convert(given)?);
+    }
+    // SAFETY: the loop has written each of them.
+    Ok(unsafe { values.assume_init_ref() })
+}
+
+/// # Safety
+///
+/// `options` is null, or valid for `'a`.
+unsafe fn or_none<'a>(options: *const SprigOptions) -> &'a SprigOptions {
+    // SAFETY: the caller has promised it.
+    unsafe { options.as_ref() }.unwrap_or(SprigOptions::NONE)
+}
+
+/// Parses with a parser and the room for copies.
+type Work<'a> = dyn FnMut(&mut Parser, &mut [u8], Output) -> Result<(), SprigStatus> + 'a;
+
+/// # Safety
+///
+/// Each pointer is null or valid, and so is each of the parser's and the options'.
+unsafe fn run(
+    given: *const SprigParser,
+    options: &SprigOptions,
+    tree: *mut SprigTree,
+    work: &mut Work,
+) -> SprigStatus {
     let mut attempt = || {
         // SAFETY: the caller has promised them, with these lengths.
-        let (given, model, workspace, output) = unsafe {
+        let (given, wanted, workspace, output) = unsafe {
             let tree = tree.cast::<MaybeUninit<SprigTree>>().as_mut().ok_or(SprigNullPointer)?;
             let tree = tree.write(SprigTree { length: 0, confidence: NO_CONFIDENCE });
             let given = given.as_ref().filter(|it| !it.workspace.is_null() && !it.words.is_null());
@@ -190,64 +301,26 @@ unsafe fn run(given: *const SprigParser, tree: *mut SprigTree, work: &mut Work) 
             if given.max_words > MAX_WORDS {
                 return Err(SprigBadBound);
             }
-            let model = given.model.as_ref().ok_or(SprigNullPointer)?.get()?;
+            let model = SprigModel::get(given.model)?;
+            let wanted = options.for_core(model, given.max_words, given.confidence)?;
             let workspace = slice::from_raw_parts_mut(given.workspace.cast(), given.workspace_size);
             let words = slice::from_raw_parts_mut(given.words.cast(), given.max_words);
-            (given, model, workspace, Output { tree, words })
+            (given, wanted, workspace, Output { tree, words, options, model })
         };
-        let parts = workspace.split_at_mut_checked(token_bytes(given.max_words));
-        let (room, workspace) = parts.ok_or(SprigWorkspaceTooSmall)?;
-        let mut parser = match given.confidence {
-            false => Parser::new(model, workspace, given.max_words)?,
-            #[cfg(feature = "confidence")]
-            true => Parser::with_confidence(model, workspace, given.max_words)?,
-            #[cfg(not(feature = "confidence"))]
-            true => return Err(SprigNoConfidence),
-        };
+        let copied = copied_bytes(given.max_words, options.constraint_count);
+        let (room, workspace) =
+            workspace.split_at_mut_checked(copied).ok_or(SprigWorkspaceTooSmall)?;
+        if given.confidence && !cfg!(feature = "confidence") {
+            return Err(SprigNoConfidence);
+        }
+        let mut parser = Parser::with_options(output.model, workspace, wanted)?;
+        parser.set_overflow(options.overflow());
         // SAFETY: the caller has promised that its hook takes its context.
         let cancels = || given.hook.is_some_and(|hook| unsafe { hook(given.hook_context) });
         let mut hook =
             || if cancels() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
         parser.set_hook(&mut hook);
-        work(model, &mut parser, room, output)
+        work(&mut parser, room, output)
     };
     attempt().err().unwrap_or(SprigOk)
-}
-
-struct Output<'a> {
-    tree: &'a mut SprigTree,
-    words: &'a mut [MaybeUninit<SprigWord>],
-}
-
-impl Output<'_> {
-    /// The tree's text starts at byte `offset` of the caller's.
-    #[inline(never)]
-    fn write(self, outcome: Result<Tree, ParseError>, offset: usize) -> Result<(), SprigStatus> {
-        if let Err(ParseError::TooLong { words, .. }) = outcome {
-            self.tree.length = words;
-        }
-        let tree = outcome?;
-        self.tree.length = tree.words().len();
-        #[cfg(feature = "confidence")]
-        if let Some(confidence) = tree.confidence() {
-            self.tree.confidence = confidence.logarithm();
-        }
-        for (word, place) in tree.words().zip(self.words) {
-            let span = word.span();
-            place.write(SprigWord {
-                form: SprigText::new(word.form()),
-                tag: SprigText::new(word.tag()),
-                relation: SprigText::new(word.relation()),
-                start: (offset + span.start) as u32,
-                end: (offset + span.end) as u32,
-                head: word.head_id() as u32,
-                #[cfg(feature = "confidence")]
-                confidence: word.confidence().map_or(NO_CONFIDENCE, |it| it.logarithm()),
-                #[cfg(not(feature = "confidence"))]
-                confidence: NO_CONFIDENCE,
-                continues_token: word.multiword().is_some_and(|token| token.ids.start < word.id()),
-            });
-        }
-        Ok(())
-    }
 }

@@ -22,6 +22,11 @@ pub enum SprigStatus {
     SprigCancelled = 11,
     SprigNoConfidence = 12,
     SprigBadPosition = 13,
+    SprigBadOption = 14,
+    SprigNoColumn = 15,
+    SprigSpellingTooSmall = 16,
+    SprigBadConstraint = 17,
+    SprigConflict = 18,
 }
 
 use SprigStatus::*;
@@ -46,6 +51,8 @@ impl From<ParseError> for SprigStatus {
             ParseError::MissingTag { .. } => SprigMissingTag,
             ParseError::Cancelled => SprigCancelled,
             ParseError::NoConfidence => SprigNoConfidence,
+            ParseError::NoSuchWord { .. } => SprigBadConstraint,
+            ParseError::Conflict(_) => SprigConflict,
             _ => SprigDamagedModel,
         }
     }
@@ -69,6 +76,11 @@ pub extern "C" fn sprig_message(status: i32) -> *const c_char {
         c"the hook cancelled the parse",
         c"confidences need the `confidence` feature, and a model that was not trained by MIRA",
         c"the position lies past the end of the text",
+        c"the options have an unknown flag, or constraints on text: give those with tokens",
+        c"the model lacks the column, or SPRIG_FEATURES does: ask sprig_has_column()",
+        c"the lemmas do not fit the options' spelling: enlarge it",
+        c"a constraint has an unknown kind or relation, or an id past the sentence",
+        c"no tree obeys all the constraints: drop one",
     ];
     messages.get(status as usize).unwrap_or(&c"no such status").as_ptr()
 }

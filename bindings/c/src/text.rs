@@ -1,6 +1,8 @@
-//! Strings as a pointer and a length.
+//! Strings and arrays as a pointer and a length.
 
 use core::ffi::{CStr, c_char};
+use core::mem::MaybeUninit;
+use core::slice;
 
 use crate::SprigStatus;
 
@@ -21,11 +23,54 @@ impl SprigText {
     ///
     /// `start` is null, or has `length` bytes that stay as they are for `'a`.
     pub(crate) unsafe fn bytes<'a>(self) -> Result<&'a [u8], SprigStatus> {
-        match self.start.is_null() {
-            true => (self.length == 0).then_some(&[][..]).ok_or(SprigStatus::SprigNullPointer),
-            // SAFETY: the caller has promised these bytes.
-            false => Ok(unsafe { core::slice::from_raw_parts(self.start.cast(), self.length) }),
-        }
+        // SAFETY: the caller has promised these bytes.
+        unsafe { array(self.start.cast(), self.length) }
+    }
+}
+
+/// # Safety
+///
+/// `start` is null, or has `length` values that stay as they are for `'a`.
+pub(crate) unsafe fn array<'a, T>(start: *const T, length: usize) -> Result<&'a [T], SprigStatus> {
+    match start.is_null() {
+        true => (length == 0).then_some(&[][..]).ok_or(SprigStatus::SprigNullPointer),
+        // SAFETY: the caller has promised them.
+        false => Ok(unsafe { slice::from_raw_parts(start, length) }),
+    }
+}
+
+/// # Safety
+///
+/// `start` is null, or has room for `length` values that nothing else uses for `'a`.
+pub(crate) unsafe fn room<'a, T>(
+    start: *mut T,
+    length: usize,
+) -> Result<&'a mut [MaybeUninit<T>], SprigStatus> {
+    match start.is_null() {
+        true => (length == 0).then(Default::default).ok_or(SprigStatus::SprigNullPointer),
+        // SAFETY: the caller has promised it.
+        false => Ok(unsafe { slice::from_raw_parts_mut(start.cast(), length) }),
+    }
+}
+
+/// # Safety
+///
+/// `start` is null, or ends in a zero and stays as it is for `'a`.
+pub(crate) unsafe fn c_string<'a>(start: *const c_char) -> Result<&'a [u8], SprigStatus> {
+    if start.is_null() {
+        return Err(SprigStatus::SprigNullPointer);
+    }
+    // SAFETY: the caller has promised every byte up to the zero.
+    Ok(unsafe { CStr::from_ptr(start) }.to_bytes())
+}
+
+/// Leaves out a last character that may lack some of its bytes.
+pub(crate) fn without_cut_character(bytes: &[u8]) -> &[u8] {
+    let tail = bytes.iter().rev().take(3).position(|byte| byte & 0xc0 != 0x80);
+    let start = bytes.len().saturating_sub(tail.map_or(0, |tail| tail + 1));
+    match bytes.split_at_checked(start) {
+        Some((before, [0xc0..=0xff, ..])) => before,
+        _ => bytes,
     }
 }
 
@@ -41,5 +86,5 @@ pub(crate) fn checked(bytes: &[u8]) -> Result<&str, SprigStatus> {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sprig_text_is(text: SprigText, expected: *const c_char) -> bool {
     // SAFETY: the caller has promised both.
-    !expected.is_null() && unsafe { text.bytes() == Ok(CStr::from_ptr(expected).to_bytes()) }
+    unsafe { c_string(expected).is_ok_and(|expected| text.bytes() == Ok(expected)) }
 }

@@ -54,10 +54,11 @@ function* tokens({ text, start, words, multiwords, spaceAfter }) {
  * @param {string} gap
  * @param {boolean} hasUpos
  */
-function wordLine({ id, form, tag, head, relation, confidence }, gap, hasUpos) {
-  const tags = hasUpos ? [tag, "_"] : ["_", tag];
-  const misc = [`Conf=${twoDecimals(confidence)}`, ...spacing(gap)].join("|");
-  return [id, form, "_", ...tags, "_", head, relation, "_", misc].join("\t");
+function wordLine(word, gap, hasUpos) {
+  const { id, form, lemma = "_", tag, xpos = "_", features = "_", head, relation } = word;
+  const tags = hasUpos ? [tag, xpos] : ["_", tag];
+  const misc = [`Conf=${twoDecimals(word.confidence)}`, ...spacing(gap)].join("|");
+  return [id, form, lemma, ...tags, features, head, relation, "_", misc].join("\t");
 }
 
 /**

@@ -115,6 +115,10 @@ class Results {
         const confidence = units / CERTAIN;
         words.push({ id: words.length + 1, form, tag, head, relation, confidence, start, end });
       },
+      put_label: () => {
+        const [column, ...pieces] = texts.splice(0);
+        Object.assign(words[words.length - 1], { [column]: pieces.join("") });
+      },
       put_multiword: (first, last, start, end) => multiwords.push({ first, last, start, end }),
       put_sentence: (units) => {
         const confidence = units / CERTAIN;

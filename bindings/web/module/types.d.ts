@@ -45,6 +45,12 @@ export interface Word extends Span {
   form: string;
   /** Its part of speech. */
   tag: string;
+  /** Its dictionary form. This and the next two are there if the model has them. */
+  lemma?: string;
+  /** The treebank's own tag, such as `VBD`. */
+  xpos?: string;
+  /** Its morphology as CoNLL-U writes it, such as `Mood=Ind|Tense=Past`, or `_`. */
+  features?: string;
   /** The id of the word that it depends on, or 0 for the root. */
   head: number;
   relation: string;

@@ -2,7 +2,7 @@
 
 use core::fmt::{self, Write};
 
-use sprig_core::{Confidence, Tree};
+use sprig_core::{Column, Confidence, Tree};
 
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {
@@ -10,6 +10,8 @@ unsafe extern "C" {
     safe fn put_text(start: *const u8, length: usize);
     /// Takes a form, a tag and a relation. `start` and `end` count bytes.
     safe fn put_word(start: usize, end: usize, head: usize, confidence: u32);
+    /// Takes a column's name, and the pieces of the last word's value in it.
+    safe fn put_label();
     /// Says that the words from id `first` to id `last` are one token.
     safe fn put_multiword(first: usize, last: usize, start: usize, end: usize);
     /// Takes the words and the multiword tokens.
@@ -39,6 +41,13 @@ pub fn send_tree(tree: &Tree) {
         }
         let span = word.span();
         put_word(span.start, span.end, word.head_id(), ten_thousandths(word.confidence()));
+        for &column in Column::ALL {
+            if let Some(label) = word.column(column) {
+                put_text(column.name().as_ptr(), column.name().len());
+                _ = write!(Texts, "{label}");
+                put_label();
+            }
+        }
         if let Some(token) = word.multiword().filter(|token| token.ids.start == word.id()) {
             put_multiword(token.ids.start, token.ids.end - 1, token.span.start, token.span.end);
         }

@@ -1,7 +1,7 @@
 //! The parser for `module/instance.js`, which owns the memory and makes an instance for each model.
 //!
-//! The C library cannot serve here: it refuses the long sentences that the command line cuts, and
-//! does not tell of multiword tokens.
+//! The C library cannot serve here: JavaScript would have to know the layout of its structs, and
+//! its messages hold no sizes.
 
 #![no_std]
 
@@ -9,10 +9,11 @@ mod host;
 
 use core::slice;
 
-use sprig_core::{Model, ModelError, Overflow, ParseError, Parser, TagColumn};
+use sprig_core::{Columns, Model, ModelError, Options, Overflow, ParseError, Parser, TagColumn};
 
 /// The command line's bound for running text. Another would cut long sentences elsewhere.
 const MAX_WORDS: usize = 256;
+const OPTIONS: Options = Options::new(MAX_WORDS).with_columns(Columns::ALL).with_confidence();
 
 static mut MODEL: Option<Model> = None;
 
@@ -44,7 +45,7 @@ pub unsafe extern "C" fn open(start: *const u8, length: usize) {
 /// The bytes of workspace that [`parse`] needs.
 #[unsafe(no_mangle)]
 pub extern "C" fn workspace_size() -> usize {
-    model().map_or(0, |model| model.workspace_size_with_confidence(MAX_WORDS))
+    model().map_or(0, |model| model.workspace_size_for(OPTIONS))
 }
 
 /// Whether the model's tags belong in the UPOS column.
@@ -72,7 +73,7 @@ pub unsafe extern "C" fn parse(start: *const u8, length: usize, workspace: *mut 
 
 fn first_sentence(text: &str, workspace: &mut [u8]) -> Result<usize, ParseError> {
     let model = model().ok_or(ParseError::InvalidModel)?;
-    let mut parser = Parser::with_confidence(model, workspace, MAX_WORDS)?;
+    let mut parser = Parser::with_options(model, workspace, OPTIONS)?;
     parser.set_overflow(Overflow::Cut);
     let mut sentences = parser.parse_text(text);
     if let Some(tree) = sentences.next_tree() {

@@ -72,5 +72,5 @@ pub use error::{Error, ErrorKind};
 pub use eval::{Evaluator, Metric, Scores};
 pub use models::{Document, Export, OwnedModel};
 pub use observer::{EpochReport, Event, Observer};
-pub use parse::{CorpusParser, Parsed, Word};
+pub use parse::{CorpusParser, Input, Parsed, Word};
 pub use train::{Trained, Training};

@@ -19,6 +19,7 @@ mod fitting;
 mod fixtures;
 mod get_treebank;
 mod hostile;
+mod inputs;
 mod interface;
 mod kernels;
 mod library;

@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::parse::Threads;
+use super::terminal::Terminal;
 use crate::eval::Share;
 use crate::models;
-use crate::parse::Input;
 use crate::parse::compare::{Comparison, compare};
+use crate::parse::{Input, Options};
 
 /// Parse a file with two models, and list the sentences that differ
 #[derive(clap::Args)]
@@ -28,7 +29,7 @@ pub struct Arguments {
     /// How the file is laid out [default: by its extension, else text]
     #[arg(long)]
     input: Option<Input>,
-    /// The field of a JSON Lines record that holds its text [default: text]
+    /// The field of a JSON Lines or CSV record that holds its text [default: text]
     #[arg(long, value_name = "NAME")]
     text_field: Option<String>,
     /// Fail unless this share of the words gets the same head and relation
@@ -48,10 +49,19 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let (first, second) = (models::load(&arguments.first)?, models::load(&arguments.second)?);
-    let input = arguments.input.or(Input::of(&arguments.file)).unwrap_or_default();
-    let models = [&first.open()?, &second.open()?];
-    let (field, threads) = (arguments.text_field.as_deref(), arguments.threads.count());
-    let comparison = compare(models, &arguments.file, input, field, threads)?;
+    let options = Options {
+        files: vec![arguments.file.clone()],
+        input: arguments.input,
+        text_field: arguments.text_field.clone(),
+        ..Options::default()
+    };
+    let (models, terminal) = ([&first.open()?, &second.open()?], Terminal::with_bars(None));
+    let comparison = compare(models, &options, arguments.threads.count(), &terminal)?;
+    ensure!(
+        comparison.agreement.total > 0,
+        "{} has no sentences to compare",
+        arguments.file.display()
+    );
     // The verdict stands even if the output's reader has gone.
     let printed = print(&comparison, &arguments);
     let Share { correct, total } = comparison.agreement;
@@ -73,14 +83,19 @@ fn print(comparison: &Comparison, arguments: &Arguments) -> Result<()> {
     for difference in &comparison.differences {
         writeln!(output, "{difference}")?;
     }
-    let las_of = |model: &PathBuf| format!("LAS of {}", model.display());
-    for (name, share, things) in [
+    let mut rows = vec![
         ("Same head and relation".into(), comparison.agreement, "words"),
         ("Same head".into(), comparison.same_head, "words"),
         ("Same tree".into(), comparison.same_tree, "sentences"),
-        (las_of(&arguments.first), comparison.las[0], "words"),
-        (las_of(&arguments.second), comparison.las[1], "words"),
-    ] {
+    ];
+    let (models, columns) = ([&arguments.first, &arguments.second], &comparison.columns);
+    rows.extend(columns.iter().map(|(name, it)| (format!("Same {name}"), it.agreement, "words")));
+    let right = columns.iter().map(|(name, shares)| (format!("Right {name}"), shares.right));
+    for (name, shares) in [("LAS".to_owned(), comparison.las)].into_iter().chain(right) {
+        let named = |model: &PathBuf| format!("{name} of {}", model.display());
+        rows.extend(models.iter().zip(shares).map(|(model, share)| (named(model), share, "words")));
+    }
+    for (name, share, things) in rows {
         if let Share { correct, total: total @ 1.. } = share {
             writeln!(output, "{name:<26} {:>6}%  {correct} of {total} {things}", share.percent())?;
         }

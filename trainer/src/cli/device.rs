@@ -70,7 +70,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         ParseError::NoConfidence
     );
 
-    let columns = Columns::ALL;
+    let columns = arguments.flags.columns();
     let expected = model.as_ref().map_or(Columns::NONE, |it| it.columns().intersection(columns));
     let extras = arguments.flags.keep || !expected.is_empty();
 

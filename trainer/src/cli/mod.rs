@@ -2,6 +2,7 @@
 
 mod budget;
 mod calibrate;
+mod columns;
 mod compare;
 mod device;
 mod eval;

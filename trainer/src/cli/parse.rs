@@ -4,7 +4,9 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::Result;
+use sprig_core::Columns;
 
+use super::columns::Without;
 use super::terminal::Terminal;
 use crate::models;
 use crate::parse::{self, Engine, Format, Host, Input, Options, Splitter};
@@ -26,6 +28,9 @@ pub struct Arguments {
     /// Refuse longer sentences, as a device with this bound does
     #[arg(long, value_name = "N", value_parser = super::bound_parser())]
     max_words: Option<u16>,
+    /// Cut a longer sentence of running text at its likeliest boundary, as `device --cut` does
+    #[arg(long, requires = "max_words")]
+    cut: bool,
 }
 
 /// The input and output that `parse` and `device` share.
@@ -43,21 +48,31 @@ pub struct Flags {
     /// Keep a treebank's sentences that have every head, and parse the others around what is given
     #[arg(long)]
     pub keep: bool,
+    /// Replace the lemmas, XPOS and features that a treebank has filled in
+    #[arg(long)]
+    overwrite: bool,
+    #[command(flatten)]
+    without: Without,
     /// Give the probability that each word's head and relation, and each tree, is right
     #[arg(long)]
     pub confidence: bool,
-    /// The field of a JSON Lines record that holds its text [default: text]
+    /// The field of a JSON Lines or CSV record that holds its text [default: text]
     #[arg(long, value_name = "NAME")]
     text_field: Option<String>,
-    /// Name and count the bad records of JSON Lines, and go on
+    /// Name and count the bad records of JSON Lines or CSV, and go on
     #[arg(long)]
     skip_bad: bool,
 }
 
 impl Flags {
+    /// Those to print, if the model has them.
+    pub fn columns(&self) -> Columns {
+        self.without.columns().iter().fold(Columns::ALL, Columns::without)
+    }
+
     /// Parses the files to standard output.
     pub fn run(self, engines: Vec<impl Engine + Send>, splitter: Option<Splitter>) -> Result<()> {
-        let Self { mut files, input, format, keep, text_field, skip_bad, .. } = self;
+        let Self { mut files, input, format, keep, overwrite, text_field, skip_bad, .. } = self;
         if files.is_empty() {
             files.push("-".into());
         }
@@ -67,6 +82,7 @@ impl Flags {
             input,
             format,
             keep,
+            overwrite,
             text_field,
             skip_bad,
             at_terminal,
@@ -96,10 +112,10 @@ impl Threads {
 pub fn run(arguments: Arguments) -> Result<()> {
     let bytes = models::load(&arguments.model)?;
     let model = bytes.open()?;
-    let confidence = arguments.flags.confidence;
-    let host =
-        || Host::new(&model, arguments.max_words.map(usize::from))?.with_confidence(confidence);
-    let hosts = (0..arguments.threads.count()).map(|_| host()).collect::<Result<_>>()?;
-    let splitter = host()?;
-    arguments.flags.run(hosts, Some(&|text| splitter.settled_end(text)))
+    let host = Host::new(&model, arguments.max_words.map(usize::from))?
+        .with_cut(arguments.cut)
+        .with_columns(arguments.flags.columns())
+        .with_confidence(arguments.flags.confidence)?;
+    let hosts = vec![host.clone(); arguments.threads.count()];
+    arguments.flags.run(hosts, Some(&|text| host.settled_end(text)))
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::budget::Budget;
 use super::terminal::Terminal;
-use crate::{Training, train};
+use crate::{Input, Training, train};
 
 /// Train a float model, with its tokenizer, on a treebank
 #[derive(clap::Args)]
@@ -23,9 +23,15 @@ pub struct Arguments {
     /// Model-labelled trees to mix with the gold ones; repeat it for more
     #[arg(long, value_name = "FILE")]
     silver: Vec<PathBuf>,
-    /// Plain sentences, one a line, for the teacher to label; repeat it for more
+    /// Text for the teacher to label; repeat it for more
     #[arg(long, value_name = "FILE")]
     text: Vec<PathBuf>,
+    /// How --text is laid out [default: by its extension, else lines]
+    #[arg(long, requires = "text")]
+    input: Option<Input>,
+    /// The field of a JSON Lines or CSV record of --text that holds its text [default: text]
+    #[arg(long, value_name = "NAME", requires = "text")]
+    text_field: Option<String>,
     /// The model that labels --text
     #[arg(long, value_name = "MODEL", default_value = train::DEFAULT_TEACHER, requires = "text")]
     teacher: PathBuf,
@@ -86,6 +92,8 @@ pub fn run(arguments: Arguments) -> Result<()> {
         train: arguments.train,
         silver: arguments.silver,
         text: arguments.text,
+        input: arguments.input,
+        text_field: arguments.text_field,
         teacher: Some(arguments.teacher),
         init: arguments.init,
         dev: arguments.dev,

@@ -6,23 +6,28 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::{Decoder, DecoderResult};
 
-use super::open;
+use super::open_unpacked;
 
 /// The most bytes in a line of a file that is read by lines. Running text has no such limit.
 pub const LINE_LIMIT: usize = 16 << 20;
 /// The most bytes in a text file that is read whole.
-pub const WHOLE_LIMIT: usize = 64 << 20;
+const WHOLE_LIMIT: usize = 64 << 20;
 /// What [`TextReader::mark_invalid_bytes`] puts in their place. JSON never holds it.
 pub const INVALID_BYTES: char = '\0';
 /// What such a reader gives for a line past the limit.
 pub const LONG_LINE: &str = "\0long";
 /// The bytes asked of the system at a time.
 const BLOCK: usize = 64 << 10;
+/// How the files start that are most often given for text, and what to do with each.
+const NOT_TEXT: [(&[u8], &str); 2] = [
+    (b"\x1f\x8b", "packed by gzip: unpack it, or give it as a file whose name ends in .gz"),
+    (b"PK\x03\x04", "a zip archive, as .xlsx and .docx are: unpack it, or save it as CSV or text"),
+];
 
 /// Reads a small text file, such as a preset, and ends each of its lines with LF.
 pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
     let mut reader = TextReader::open(path)?;
-    reader.fill_whole()?;
+    reader.fill_whole(WHOLE_LIMIT)?;
     Ok(reader.text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
@@ -87,13 +92,13 @@ impl TextReader {
         Self { text, state: State::Ended, ..Self::new(name, io::empty()) }
     }
 
-    /// Reads a file, or standard input for `-`.
+    /// Reads a file, unpacked if it is a `.gz`, or standard input for `-`.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         if path == Path::new("-") {
             return Ok(Self::new("standard input", io::stdin()));
         }
-        Ok(Self::new(path.display().to_string(), open(path)?))
+        Ok(Self::new(path.display().to_string(), open_unpacked(path)?))
     }
 
     /// Reads on past bytes that are not text and lines that are too long, so that only their line is lost.
@@ -153,6 +158,12 @@ impl TextReader {
             }
         };
         let (mut block, last) = (&self.block[..count], count == 0);
+        if self.place.byte == 0
+            && self.text.is_empty()
+            && let Some((_, advice)) = NOT_TEXT.iter().find(|it| block.starts_with(it.0))
+        {
+            bail!("{} is {advice}", self.name);
+        }
         self.state = loop {
             let room = self.decoder.max_utf8_buffer_length_without_replacement(block.len());
             self.text.reserve(room.context("a block of text is too large")?);
@@ -169,16 +180,22 @@ impl TextReader {
         Ok(true)
     }
 
-    /// Makes all the rest of the input pending.
-    pub fn fill_whole(&mut self) -> Result<()> {
-        while self.fill()? {
-            let (name, limit) = (&self.name, WHOLE_LIMIT >> 20);
-            ensure!(
-                self.text.len() <= WHOLE_LIMIT,
-                "{name} is past the limit of {limit} MiB: split it"
-            );
-        }
+    /// Makes all the rest of the input pending, if that is at most `limit` bytes.
+    pub fn fill_whole(&mut self, limit: usize) -> Result<()> {
+        while self.text.len() <= limit && self.fill()? {}
+        let (name, fits) = (&self.name, self.text.len() <= limit);
+        ensure!(fits, "{name} is past the limit of {} MiB: split it", limit >> 20);
         Ok(())
+    }
+
+    /// Takes the characters that are `skipped`. False if the input ends among them.
+    pub fn skip_while(&mut self, skipped: impl Fn(char) -> bool) -> Result<bool> {
+        loop {
+            self.take(self.pending().len() - self.pending().trim_start_matches(&skipped).len());
+            if !self.pending().is_empty() || !self.fill()? {
+                return Ok(!self.pending().is_empty());
+            }
+        }
     }
 
     /// The first pending line that is `wanted`, which stays pending. It looks no further ahead than

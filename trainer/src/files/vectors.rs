@@ -35,9 +35,7 @@ pub fn read(
     wanted: impl FnMut(&str) -> bool,
 ) -> Result<Vectors> {
     let path = path.as_ref();
-    let packed = path.extension().is_some_and(|end| end == "gz" || end == "zip");
-    ensure!(!packed, "{} is compressed: unpack it first", path.display());
-    read_from(&path.display().to_string(), files::open(path)?, width, wanted)
+    read_from(&path.display().to_string(), files::open_unpacked(path)?, width, wanted)
 }
 
 /// As [`read`], from a source that errors call `name`.

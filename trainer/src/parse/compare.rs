@@ -1,19 +1,21 @@
 //! Two models on the same words.
 
+use std::collections::BTreeMap;
 use std::fmt;
-use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use serde::Serialize;
-use sprig_core::Model;
+use sprig_core::{Column, Columns, Model};
 
 use super::engine::{Answers, Engine, Given, Request, Word};
-use super::input::{Batch, Batches, Input, Reading, Unit};
+use super::input::{Batch, Unit};
+use super::options::Options;
 use super::passage::Passage;
 use super::worker::{check_untagged, given_words};
 use super::{Host, pipeline};
 use crate::eval::{Share, same_relation};
 use crate::files::printable;
+use crate::observer::Observer;
 use crate::treebank::{HeadFault, Sentence};
 
 /// Where two models agree. Pairs are in the order of the models.
@@ -26,7 +28,20 @@ pub struct Comparison {
     pub same_tree: Share,
     /// Over the words that have a gold head.
     pub las: [Share; 2],
+    /// By name, each column that either model has.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub columns: BTreeMap<&'static str, ColumnShares>,
     pub differences: Vec<Difference>,
+    #[serde(skip)]
+    warnings: Vec<String>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct ColumnShares {
+    /// The words with the same value, if both models have the column.
+    pub agreement: Share,
+    /// The words with exactly the gold value, in the sentences that have any.
+    pub right: [Share; 2],
 }
 
 /// A sentence that the models parse differently.
@@ -45,35 +60,34 @@ pub struct DifferingWord {
     pub form: String,
     pub heads: [usize; 2],
     pub relations: [String; 2],
+    /// By name, the other columns that differ.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub columns: BTreeMap<&'static str, [String; 2]>,
 }
 
 /// Parses a file with both models. Text is tokenized by the first.
 pub fn compare(
     models: [&Model; 2],
-    path: &Path,
-    input: Input,
-    text_field: Option<&str>,
+    options: &Options,
     threads: usize,
+    observer: &dyn Observer,
 ) -> Result<Comparison> {
-    let hosts = || anyhow::Ok([Host::new(models[0], None)?, Host::new(models[1], None)?]);
-    let [first, second] = hosts()?;
-    if !input.is_treebank() {
-        check_untagged(first.tags())?;
-        check_untagged(second.tags())?;
+    let host = |model| Host::new(model, None).map(|host| host.with_columns(Columns::ALL));
+    let hosts = [host(models[0])?, host(models[1])?];
+    let splitter = |text: &str| hosts[0].settled_end(text);
+    let batches = options.batches(Some(&splitter))?;
+    if !options.reads_treebanks() {
+        hosts.iter().try_for_each(|host| check_untagged(host.tags()))?;
     }
-    ensure!(
-        input.has_records() || text_field.is_none(),
-        "--text-field is for JSON Lines: add --input jsonl"
-    );
-    let splitter = |text: &str| first.settled_end(text);
-    let reading = Reading { text_field, added_field: None, splitter: Some(&splitter) };
-    let batches = Batches::new(vec![(path.into(), input)], reading)?;
-    let worker = |_| hosts().map(|mut hosts| move |batch| compare_batch(&mut hosts, batch));
+    let worker = |mut hosts| move |batch| compare_batch(&mut hosts, batch);
+    let workers = vec![hosts.clone(); threads].into_iter().map(worker).collect();
     let mut total = Comparison::default();
-    pipeline::in_order(batches, (0..threads).map(worker).collect::<Result<_>>()?, |part| {
-        part.map(|part| total.add(part))
+    pipeline::in_order(batches, workers, |part| {
+        let part = part?;
+        part.warnings.iter().for_each(|warning| observer.warn(warning));
+        total.add(part);
+        Ok(observer.check()?)
     })?;
-    ensure!(total.agreement.total > 0, "{} has no sentences to compare", path.display());
     Ok(total)
 }
 
@@ -87,6 +101,10 @@ fn compare_batch(hosts: &mut [Host; 2], batch: Batch) -> Result<Comparison> {
             }
             Unit::Sentence(sentence, None) => comparison.add_sentence(hosts, sentence),
             Unit::Passage(passage) => comparison.add_passage(hosts, passage),
+            Unit::Warning { line, text } => {
+                comparison.warnings.push(format!("{}:{line}: {text}", batch.file));
+                Ok(())
+            }
             Unit::Record(_) | Unit::RecordEnd => Ok(()),
         };
         outcome.with_context(|| format!("{}:{}", batch.file, unit.line()))?;
@@ -120,15 +138,25 @@ impl Comparison {
     }
 
     fn count(&mut self, trees: [&[Word]; 2], line: usize, gold: Option<&Sentence>) {
-        let mut words = Vec::new();
+        let (mut words, mut same_tree) = (Vec::new(), true);
         for (id, (first, second)) in (1..).zip(trees[0].iter().zip(trees[1])) {
             let agrees = first.head == second.head && first.relation == second.relation;
             self.same_head.count(first.head == second.head);
             self.agreement.count(agrees);
-            if !agrees {
+            let mut columns = BTreeMap::new();
+            for &column in Column::ALL {
+                if let Some(labels) = first.column(column).zip(second.column(column)) {
+                    let shares = self.columns.entry(column.name()).or_default();
+                    shares.agreement.count(labels.0 == labels.1);
+                    let pair = (labels.0 != labels.1).then(|| [labels.0.into(), labels.1.into()]);
+                    columns.extend(pair.map(|pair| (column.name(), pair)));
+                }
+            }
+            same_tree &= agrees;
+            if !agrees || !columns.is_empty() {
                 let (form, heads) = (first.form.into(), [first.head, second.head]);
                 let relations = [first.relation.into(), second.relation.into()];
-                words.push(DifferingWord { id, form, heads, relations });
+                words.push(DifferingWord { id, form, heads, relations, columns });
             }
         }
         for gold in gold.into_iter().flat_map(Sentence::words).filter(|word| word.head.is_some()) {
@@ -138,11 +166,26 @@ impl Comparison {
                 );
             }
         }
-        self.same_tree.count(words.is_empty());
+        gold.into_iter().for_each(|gold| self.count_right_labels(trees, gold));
+        self.same_tree.count(same_tree);
         if !words.is_empty() {
             let sent_id = gold.and_then(|gold| gold.comment("sent_id")).map(String::from);
             let text = trees[0].iter().map(|word| word.form).collect::<Vec<_>>().join(" ");
             self.differences.push(Difference { line, sent_id, text, words });
+        }
+    }
+
+    fn count_right_labels(&mut self, trees: [&[Word]; 2], gold: &Sentence) {
+        for (index, tree) in trees.into_iter().enumerate() {
+            for &column in Column::ALL.iter().filter(|&&it| tree[0].column(it).is_some()) {
+                let right = &mut self.columns.entry(column.name()).or_default().right[index];
+                let labels = || gold.words().map(|word| word.column(column));
+                if labels().flatten().any(|label| label != "_") {
+                    labels()
+                        .zip(tree)
+                        .for_each(|(gold, it)| right.count(gold == it.column(column)));
+                }
+            }
         }
     }
 
@@ -151,6 +194,11 @@ impl Comparison {
         self.same_head += part.same_head;
         self.same_tree += part.same_tree;
         self.las.iter_mut().zip(part.las).for_each(|(sum, part)| *sum += part);
+        for (name, part) in part.columns {
+            let sum = self.columns.entry(name).or_default();
+            sum.agreement += part.agreement;
+            sum.right.iter_mut().zip(part.right).for_each(|(sum, part)| *sum += part);
+        }
         self.differences.extend(part.differences);
     }
 }
@@ -160,9 +208,15 @@ impl fmt::Display for Difference {
         let id =
             self.sent_id.as_ref().map(|id| format!(" ({})", printable(id))).unwrap_or_default();
         writeln!(f, "line {}{id}: {}", self.line, printable(&self.text))?;
-        self.words.iter().try_for_each(|DifferingWord { id, form, heads, relations }| {
-            let [first, second] = [0, 1].map(|at| format!("{} of {}", relations[at], heads[at]));
-            writeln!(f, "  {id:>4} {:<20} {first:<20} {second}", printable(form))
-        })
+        for DifferingWord { id, form, heads, relations, columns } in &self.words {
+            let arcs = [0, 1].map(|at| format!("{} of {}", relations[at], heads[at]));
+            let labels = columns.iter().map(|(name, pair)| {
+                pair.each_ref().map(|label| format!("{name} {}", printable(label)))
+            });
+            for [first, second] in [arcs].into_iter().chain(labels).filter(|it| it[0] != it[1]) {
+                writeln!(f, "  {id:>4} {:<20} {first:<20} {second}", printable(form))?;
+            }
+        }
+        Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::prose::{Excerpt, Prose};
 use crate::files::{Place, line_ends};
 
 /// A lookup takes time in proportion to its distance from the last.
@@ -10,6 +11,8 @@ pub struct Cursor<'a> {
     start: Place,
     /// The line of a text whose own line ends are not the file's.
     only_line: Option<usize>,
+    /// What the caller's bytes count in, where that is not `text` itself.
+    prose: Option<&'a Prose>,
     /// A byte, and the characters before it.
     characters: (usize, usize),
     /// A byte, and the line ends before it.
@@ -18,7 +21,17 @@ pub struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str, start: Place) -> Self {
-        Self { text, start, only_line: None, characters: (0, 0), lines: (0, 0) }
+        Self { text, start, only_line: None, prose: None, characters: (0, 0), lines: (0, 0) }
+    }
+
+    /// Takes bytes of the excerpt's prose.
+    pub fn through(excerpt: &'a Excerpt) -> Self {
+        Self { prose: Some(&excerpt.prose), ..Self::new(&excerpt.source, excerpt.place) }
+    }
+
+    fn in_text(&self, span: Range<usize>) -> Range<usize> {
+        let Some(span) = self.prose.map(|prose| prose.in_file(span.clone())) else { return span };
+        span.start - self.start.byte..span.end - self.start.byte
     }
 
     /// Counts all the text as lying on one line.
@@ -35,12 +48,14 @@ impl<'a> Cursor<'a> {
 
     /// `byte` must not lie within a CRLF.
     pub fn line_at(&mut self, byte: usize) -> usize {
+        let byte = self.in_text(byte..byte).start;
         self.lines = (byte, self.seek(self.lines, byte, |text| line_ends(text, false)));
         self.only_line.unwrap_or(self.start.line + self.lines.1)
     }
 
     /// A span's bytes and characters.
-    pub fn offsets(&mut self, Range { start, end }: Range<usize>) -> [Range<usize>; 2] {
+    pub fn offsets(&mut self, span: Range<usize>) -> [Range<usize>; 2] {
+        let Range { start, end } = self.in_text(span);
         let bytes = self.start.byte + start..self.start.byte + end;
         [bytes, self.character_at(start)..self.character_at(end)]
     }

@@ -2,7 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::input::Input;
+use anyhow::{Result, ensure};
+
+use super::input::{Batches, Input, Parting, Reading, Splitter};
+use super::passage::BATCH;
+use crate::files::{self, TextReader};
+
+/// The field that a record gains in JSON.
+pub const TREES_FIELD: &str = "sentences";
 
 /// What to read, and what to write.
 #[derive(Clone, Debug, Default)]
@@ -21,9 +28,65 @@ pub struct Options {
     pub skip_bad: bool,
     /// Whether what a treebank gives stays, and constrains the rest.
     pub keep: bool,
+    /// Whether the model's columns replace those that a treebank has filled in.
+    pub overwrite: bool,
+    /// The trees that the engines give for a sentence, if they rank them.
+    pub best: Option<usize>,
     pub format: Format,
     /// Whether the output is a terminal, which would obey control characters.
     pub at_terminal: bool,
+}
+
+impl Options {
+    /// The layout of each file, or of the text.
+    pub(super) fn inputs(&self) -> Vec<Input> {
+        let unnamed = self.input.unwrap_or(self.default_input);
+        let input_of = |path: &PathBuf| self.input.or(Input::of(path)).unwrap_or(unnamed);
+        match self.text {
+            Some(_) => vec![unnamed],
+            None => self.files.iter().map(input_of).collect(),
+        }
+    }
+
+    /// Whether every word comes from a treebank.
+    pub(super) fn reads_treebanks(&self) -> bool {
+        self.inputs().into_iter().all(Input::is_treebank)
+    }
+
+    /// The bytes of input, if that is known beforehand.
+    pub(super) fn size(&self) -> Option<u64> {
+        let of_files = || self.files.iter().map(|path| files::size(path)).sum();
+        self.text.as_ref().map_or_else(of_files, |text| Some(text.len() as u64))
+    }
+
+    /// Starts to read the input.
+    pub(super) fn batches<'a>(&'a self, splitter: Option<Splitter<'a>>) -> Result<Batches<'a>> {
+        let inputs = self.inputs();
+        ensure!(
+            self.reads_treebanks() || !(self.keep || self.overwrite),
+            "{} needs a treebank: add --input conllu, or --input malt",
+            if self.keep { "--keep" } else { "--overwrite" }
+        );
+        ensure!(
+            inputs.iter().any(|it| it.has_records())
+                || (self.text_field.is_none() && !self.skip_bad),
+            "{} is for JSON Lines and CSV: add --input jsonl, or --input csv",
+            if self.skip_bad { "--skip-bad" } else { "--text-field" }
+        );
+        // Many trees a sentence make much output of little input.
+        let bytes = (BATCH / self.best.unwrap_or(1).max(1)).max(512);
+        let reading = Reading {
+            text_field: self.text_field.as_deref(),
+            added_field: (self.format == Format::Json).then_some(TREES_FIELD),
+            parting: Parting { splitter, bytes },
+        };
+        match &self.text {
+            Some(text) => {
+                Batches::of_text(TextReader::of_text("the text", text.clone()), inputs[0], reading)
+            }
+            None => Batches::new(self.files.iter().cloned().zip(inputs).collect(), reading),
+        }
+    }
 }
 
 /// How trees are written.
@@ -33,7 +96,7 @@ pub enum Format {
     /// CoNLL-U
     #[default]
     Conllu,
-    /// One sentence a line, with byte and character offsets; for JSON Lines, one document
+    /// One sentence a line, with byte and character offsets; for JSON Lines and CSV, one document
     Json,
     /// A tree for a terminal
     Tree,

@@ -1,12 +1,14 @@
 //! A piece of text that is parsed as one request.
 
-use std::ops::Range;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use sprig_core::text::{Class, class};
 
 use super::cursor::Cursor;
-use super::engine::{Answers, Engine, Given, Parsed, Refusal, Request, Word};
+use super::engine::{Answers, Engine, Request, Word};
+use super::prose::{Excerpt, Prose};
+use super::tokens::{Answer, Token, parse_tokens, pieces};
+use super::unmask::unmask;
 use crate::files::Place;
 
 /// The bytes of input at which a batch is full, and a long paragraph is parted.
@@ -32,6 +34,8 @@ pub enum Origin {
     Record {
         line: usize,
     },
+    /// This excerpt's masked text.
+    Markup(Arc<Excerpt>),
 }
 
 /// How much of a passage's splitting the user has done.
@@ -43,9 +47,6 @@ pub enum Content {
     Tokens,
 }
 
-/// A sentence's tree, or why it has none.
-pub type Answer<'a> = Result<Parsed<'a>, &'a Refusal>;
-
 impl Passage {
     /// All of `text`, which stands at `place` in a file.
     pub fn new(text: String, place: Place, content: Content) -> Self {
@@ -55,19 +56,33 @@ impl Passage {
 
     /// The line of the file on which it starts.
     pub fn line(&self) -> usize {
-        self.cursor().line_at(0)
+        let start = self.prose().map_or(0, |prose| prose.unmasked(self.place.byte));
+        self.cursor().line_at(start)
     }
 
-    pub fn cursor(&self) -> Cursor<'_> {
-        let cursor = Cursor::new(&self.text, self.place);
-        match self.origin {
-            Origin::File => cursor,
-            Origin::Record { line } => cursor.on_line(line),
+    fn prose(&self) -> Option<&Prose> {
+        match &self.origin {
+            Origin::Markup(excerpt) => Some(&excerpt.prose),
+            Origin::File | Origin::Record { .. } => None,
         }
     }
 
-    /// Has an engine parse it, and gives `each` the answers for its own sentences. Their spans
-    /// slice its text. Those that were answered before an engine failed are still given.
+    /// The text that the spans of its answers slice.
+    pub fn answered_text(&self) -> &str {
+        self.prose().map_or(&self.text, |prose| &prose.text)
+    }
+
+    /// Finds those spans in the file.
+    pub fn cursor(&self) -> Cursor<'_> {
+        match &self.origin {
+            Origin::File => Cursor::new(&self.text, self.place),
+            Origin::Record { line } => Cursor::new(&self.text, self.place).on_line(*line),
+            Origin::Markup(excerpt) => Cursor::through(excerpt),
+        }
+    }
+
+    /// Has an engine parse it, and gives `each` the answers for its own sentences. Those that were
+    /// answered before an engine failed are still given.
     pub fn parse(
         &self,
         engine: &mut impl Engine,
@@ -76,23 +91,17 @@ impl Passage {
     ) -> Result<()> {
         let text = self.text.as_str();
         if self.content == Content::Tokens {
-            let spans = Vec::from_iter(pieces(text));
-            let given = Vec::from_iter(spans.iter().map(|span| Given::new(&text[span.clone()])));
-            let outcome = engine.parse(Request::Tokens(&given), answers);
-            for mut answer in answers.sentences() {
-                if let Ok(Parsed { words, .. }) = &mut answer {
-                    check_count(words, spans.len())?;
-                    words.iter_mut().zip(&spans).for_each(|(word, span)| word.span = span.clone());
-                }
-                each(answer)?;
-            }
-            return outcome;
+            let tokens = Vec::from_iter(pieces(text).map(|span| Token::of(text, span)));
+            return parse_tokens(&tokens, engine, answers, each);
         }
         let request = if self.content == Content::Text { Request::Text } else { Request::Sentence };
         let outcome = engine.parse(request(text), answers);
         for answer in answers.sentences().take_while(|answer| self.owns(answer)) {
             answer.iter().try_for_each(|parsed| check_spans(&parsed.words, text))?;
-            each(answer)?;
+            match self.prose() {
+                Some(prose) => unmask(prose, self.place.byte, answer, engine, &mut each)?,
+                None => each(answer)?,
+            }
         }
         outcome
     }
@@ -104,26 +113,7 @@ impl Passage {
     }
 }
 
-/// The bytes of each stretch of `text` that has no white space.
-fn pieces(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let mut start = 0;
-    let gaps = text.match_indices(is_space).chain([(text.len(), "")]);
-    let pieces = gaps.map(move |(end, gap)| std::mem::replace(&mut start, end + gap.len())..end);
-    pieces.filter(|piece| !piece.is_empty())
-}
-
-/// Whether a character may stand between tokens.
-pub fn is_space(character: char) -> bool {
-    class(character) == Class::Space
-}
-
-// An answer may come from a board, so it is checked before it is used to slice the input.
-
-pub fn check_count(words: &[Word], given: usize) -> Result<()> {
-    ensure!(words.len() == given, "{given} words got a tree of {}", words.len());
-    Ok(())
-}
-
+/// An answer may come from a board, so it is checked before it is used to slice the input.
 fn check_spans(words: &[Word], text: &str) -> Result<()> {
     let sliced = words.iter().all(|word| text.get(word.span.clone()).is_some());
     let ordered = words.is_sorted_by(|word, next| match next.continues_token {

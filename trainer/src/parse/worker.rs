@@ -1,12 +1,13 @@
 //! Takes a batch through an engine, and formats the answers.
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::engine::{Answers, Engine, Given, Request, Tags};
 use super::input::{Batch, Unit};
 use super::options::Options;
 use super::output::{Annotated, Page, Tokenized};
-use super::passage::{Origin, Passage, check_count, is_space};
+use super::passage::{Origin, Passage};
+use super::tokens::{check_count, is_space};
 use crate::treebank::{HeadFault, Sentence, TagColumn};
 
 /// Fails if the model cannot parse words that have no tags.
@@ -82,6 +83,7 @@ impl<'a, E: Engine> Worker<'a, E> {
             Unit::Passage(passage) => self.tokenize(passage, page)?,
             Unit::Record(record) => page.open_document(record),
             Unit::RecordEnd => page.close_document(),
+            Unit::Warning { line, text } => page.warn(*line, text),
             Unit::BadRecord { line, cause } if self.options.skip_bad => page.skip(*line, cause),
             Unit::BadRecord { cause, .. } => bail!("{cause} (--skip-bad passes over such records)"),
         }
@@ -94,12 +96,13 @@ impl<'a, E: Engine> Worker<'a, E> {
         fault: Option<&HeadFault>,
         page: &mut Page,
     ) -> Result<()> {
-        let (tags, keeps) = (self.engine.tags(), self.options.keep);
-        let as_given = Annotated { sentence, parsed: None, tags, keeps };
+        let (tags, columns) = (self.engine.tags(), self.engine.columns());
+        let &Options { keep: keeps, overwrite: overwrites, .. } = self.options;
+        let as_given = Annotated::new(sentence, tags, columns, self.options);
         if let Some(HeadFault { line, cause }) = fault {
             page.refuse_and_copy(&as_given, *line, cause);
             return Ok(());
-        } else if keeps && sentence.heads().is_some() {
+        } else if keeps && !overwrites && sentence.heads().is_some() {
             page.add_annotated(&as_given);
             return Ok(());
         }
@@ -108,31 +111,33 @@ impl<'a, E: Engine> Worker<'a, E> {
             (given.head, given.relation) = (word.head, Some(word.relation).filter(|it| *it != "_"));
         }
         self.engine.parse(Request::Tokens(&given), &mut self.answers)?;
-        match self.answers.sentences().next().context("the sentence got no answer")? {
-            Ok(parsed) => {
-                check_count(&parsed.words, sentence.word_count())?;
-                page.add_annotated(&Annotated { parsed: Some(&parsed), ..as_given });
+        ensure!(self.answers.sentences().next().is_some(), "the sentence got no answer");
+        for answer in self.answers.sentences() {
+            match answer {
+                Ok(parsed) => {
+                    check_count(&parsed.words, sentence.word_count())?;
+                    page.add_annotated(&as_given.with(&parsed));
+                }
+                Err(refusal) if keeps => {
+                    page.refuse_and_copy(&as_given, sentence.line(), &refusal.cause)
+                }
+                Err(refusal) => page.refuse(sentence.line(), &refusal.cause),
             }
-            Err(refusal) if keeps => {
-                page.refuse_and_copy(&as_given, sentence.line(), &refusal.cause)
-            }
-            Err(refusal) => page.refuse(sentence.line(), &refusal.cause),
         }
         Ok(())
     }
 
     fn tokenize(&mut self, passage: &Passage, page: &mut Page) -> Result<()> {
-        let &Passage { ref text, mut opens_paragraph, .. } = passage;
+        let (text, mut opens_paragraph) = (passage.answered_text(), passage.opens_paragraph);
         let (Tags::Predicted(column) | Tags::Given(column)) = self.engine.tags();
         let in_record = matches!(passage.origin, Origin::Record { .. });
         let mut cursor = passage.cursor();
         passage.parse(&mut self.engine, &mut self.answers, |answer| {
             match answer {
                 Ok(parsed) => {
-                    let (words, confidence) = (&parsed.words, parsed.confidence);
                     let opens_paragraph = std::mem::take(&mut opens_paragraph);
                     let sentence =
-                        Tokenized { text, words, confidence, column, opens_paragraph, in_record };
+                        Tokenized { text, parsed: &parsed, column, opens_paragraph, in_record };
                     page.add_tokenized(&sentence, &mut cursor);
                 }
                 Err(refusal) => {

@@ -58,11 +58,10 @@ impl Folder {
             .with_context(|| format!("cannot read the folder {name}"))?;
         let (mut found, mut treebanks, mut unused) = (Self::default(), BTreeSet::new(), Vec::new());
         for path in &paths {
-            let is_packed = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("gz"));
-            let plain = if is_packed { path.with_extension("") } else { path.clone() };
+            let plain = crate::files::unpacked_name(path);
             let stem = plain.file_stem().unwrap_or_default().to_string_lossy();
             // An archive beside its own contents would count each tree twice.
-            let is_copy = is_packed && paths.contains(&plain);
+            let is_copy = plain != *path && paths.contains(&plain);
             if stem.starts_with('.')
                 || is_copy
                 || !Input::of(&plain).is_some_and(Input::is_treebank)

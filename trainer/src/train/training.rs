@@ -29,8 +29,12 @@ pub struct Training {
     pub train: Vec<PathBuf>,
     /// Model-labelled trees to mix with the gold ones.
     pub silver: Vec<PathBuf>,
-    /// Files of plain sentences, one a line, for the teacher to label.
+    /// Files of text for the teacher to label.
     pub text: Vec<PathBuf>,
+    /// How those are laid out. Unset, by their extension, or else one sentence a line.
+    pub input: Option<Input>,
+    /// The field of their JSON Lines or CSV records that holds the text. Unset, `text`.
+    pub text_field: Option<String>,
     /// The model that labels `text`. Unset, `en-large`.
     pub teacher: Option<PathBuf>,
     /// A float or int8 model to go on from.
@@ -169,8 +173,13 @@ impl Training {
             return Ok(Vec::new());
         }
         let teacher = self.teacher.as_deref().unwrap_or(Path::new(super::DEFAULT_TEACHER));
-        let options =
-            Options { files: self.text.clone(), input: Some(Input::Lines), ..Options::default() };
+        let options = Options {
+            files: self.text.clone(),
+            input: self.input,
+            default_input: Input::Lines,
+            text_field: self.text_field.clone(),
+            ..Options::default()
+        };
         let mut trees = Vec::new();
         OwnedModel::load(teacher)?.parse_with(&options, &mut trees, observer)?;
         let sentences = treebank::from_text(&String::from_utf8(trees)?)?;

@@ -2,8 +2,8 @@
 //!
 //! A [`Sentence`] holds its lines as they were read, and gives views of them. The reader has
 //! checked it: it has a word, its ids count from 1, and its known heads are in range and form no
-//! cycle, unless it comes with a [`HeadFault`]. It may
-//! have several roots, crossing arcs and unknown heads.
+//! cycle, unless it comes with a [`HeadFault`]. It may have several roots, crossing arcs and
+//! unknown heads.
 
 mod read;
 mod sentence;

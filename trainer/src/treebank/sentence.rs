@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sprig_core::TagColumn;
+use sprig_core::{Column, TagColumn};
 
 /// The order of a file's columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +40,21 @@ impl<'a> Word<'a> {
             _ => self.xpos,
         };
         (tag != "_").then_some(tag)
+    }
+
+    /// Where a model's column stands in a treebank, if it has a place there.
+    pub fn column_mut(&mut self, column: Column) -> Option<&mut &'a str> {
+        match column {
+            Column::Lemma => Some(&mut self.lemma),
+            Column::Xpos => Some(&mut self.xpos),
+            Column::Features => Some(&mut self.features),
+            _ => None,
+        }
+    }
+
+    /// What stands there, which may be `_`.
+    pub fn column(mut self, column: Column) -> Option<&'a str> {
+        self.column_mut(column).copied()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::paragraph::{Paragraphs, Splitter};
+use super::paragraph::{Ending, Paragraphs, Parting};
 use super::unit::{Record, Source, Unit, has_line};
 use crate::files::{LINE_LIMIT, TextReader, excerpt};
 use crate::parse::passage::{Origin, Passage};
@@ -12,11 +12,16 @@ pub type Document = Result<(Record, String), String>;
 
 /// The records of one format.
 pub trait Records: Send {
+    /// Something that the user should know of a line, once.
+    fn warning(&mut self) -> Option<(usize, &'static str)> {
+        None
+    }
+
     /// The line on which the next one starts, and its document.
     fn next(&mut self, text: &mut TextReader) -> Result<Option<(usize, Document)>>;
 }
 
-pub const INVALID: &str = "the record is not valid text: save the file as UTF-8";
+pub const INVALID: &str = "the record is not valid text: save the file as UTF-8, with no NUL";
 
 pub fn too_long() -> String {
     format!("the record is past the limit of {} MiB: split it", LINE_LIMIT >> 20)
@@ -27,20 +32,19 @@ pub struct Documents<'a, R> {
     records: R,
     /// A field that the output adds to each record.
     added_field: Option<&'a str>,
-    splitter: Option<Splitter<'a>>,
+    parting: Parting<'a>,
     /// The line of the record that is being handed out, and the rest of its text.
     open: Option<(usize, Paragraphs<'a>)>,
 }
 
 impl<'a, R> Documents<'a, R> {
     pub fn new(
-        mut text: TextReader,
+        text: TextReader,
         records: R,
         added_field: Option<&'a str>,
-        splitter: Option<Splitter<'a>>,
+        parting: Parting<'a>,
     ) -> Self {
-        text.mark_invalid_bytes();
-        Self { text, records, added_field, splitter, open: None }
+        Self { text, records, added_field, parting, open: None }
     }
 }
 
@@ -64,6 +68,9 @@ impl<R: Records> Source for Documents<'_, R> {
                 }
             }));
         }
+        if let Some((line, text)) = self.records.warning() {
+            return Ok(Some(Unit::Warning { line, text }));
+        }
         let Some((line, document)) = self.records.next(&mut self.text)? else { return Ok(None) };
         let (record, text) = match document {
             Ok(document) => document,
@@ -75,7 +82,7 @@ impl<R: Records> Source for Documents<'_, R> {
             return Ok(Some(Unit::BadRecord { line, cause }));
         }
         let text = TextReader::of_text(self.text.name(), text);
-        self.open = Some((line, Paragraphs::new(text, self.splitter)));
+        self.open = Some((line, Paragraphs::new(text, Ending::BlankLine, self.parting)));
         Ok(Some(Unit::Record(record)))
     }
 }

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use super::documents::{Document, INVALID, Records, too_long};
 use super::unit::Record;
 use crate::files::{INVALID_BYTES, LONG_LINE, TextReader, excerpt};
-use crate::parse::passage::is_space;
+use crate::parse::tokens::is_space;
 
 pub struct JsonLines<'a> {
     pub text_field: &'a str,
@@ -49,6 +49,9 @@ impl JsonLines<'_> {
         })?;
         let record = Record {
             line: number,
+            id: others
+                .get("id")
+                .map(|id| serde_json::from_str(id.get()).unwrap_or_else(|_| id.get().into())),
             opening: source.strip_suffix('}').unwrap_or(source).to_owned(),
             others: others.into_iter().map(|(name, value)| (name, value.get().into())).collect(),
             has_text: !text.chars().all(is_space),

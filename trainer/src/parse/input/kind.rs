@@ -3,9 +3,12 @@
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
+use crate::files::unpacked_name;
+
 /// How a file is laid out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
 pub enum Input {
     /// Running text. A blank line ends a paragraph
     #[default]
@@ -20,16 +23,24 @@ pub enum Input {
     Malt,
     /// JSON Lines: one document a line
     Jsonl,
+    /// One paragraph a line, as in chat and logs
+    Paragraphs,
+    /// Markdown, without its markup and code blocks
+    Markdown,
+    /// CSV or TSV with a header: one document a row
+    Csv,
 }
 
 impl Input {
     /// What a file is taken for when the user does not say, if its name tells.
     pub fn of(path: &Path) -> Option<Self> {
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let extension = unpacked_name(path).extension().unwrap_or_default().to_ascii_lowercase();
         match extension.to_str()? {
             "conllu" | "conll" | "conllx" => Some(Self::Conllu),
             "dp" | "malt" => Some(Self::Malt),
             "jsonl" | "ndjson" => Some(Self::Jsonl),
+            "md" | "markdown" => Some(Self::Markdown),
+            "csv" | "tsv" => Some(Self::Csv),
             _ => (path == Path::new("-") && io::stdin().is_terminal()).then_some(Self::Lines),
         }
     }
@@ -40,6 +51,6 @@ impl Input {
 
     /// Whether it holds documents, each with fields beside its text.
     pub fn has_records(self) -> bool {
-        self == Self::Jsonl
+        matches!(self, Self::Jsonl | Self::Csv)
     }
 }

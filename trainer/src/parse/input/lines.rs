@@ -4,7 +4,8 @@ use anyhow::Result;
 
 use super::unit::{Source, Unit, has_line};
 use crate::files::TextReader;
-use crate::parse::passage::{Content, Passage, is_space};
+use crate::parse::passage::{Content, Passage};
+use crate::parse::tokens::is_space;
 
 pub struct Lines {
     pub text: TextReader,

@@ -1,10 +1,13 @@
 //! Files to batches of work, each of which can be parsed without the others.
 
+mod csv;
 mod documents;
 mod json_lines;
 mod kind;
 mod lines;
+mod markdown;
 mod paragraph;
+mod rows;
 mod sentences;
 mod unit;
 
@@ -13,15 +16,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 pub use kind::Input;
-pub use paragraph::Splitter;
+pub use paragraph::{Parting, Splitter};
 pub use unit::{Record, Unit};
 
+use self::csv::Csv;
 use self::documents::Documents;
 use self::json_lines::JsonLines;
 use self::lines::Lines;
-use self::paragraph::Paragraphs;
+use self::markdown::Markdown;
+use self::paragraph::{Ending, Paragraphs};
 use self::unit::Source;
-use super::passage::{BATCH, Content};
+use super::passage::Content;
 use crate::files::TextReader;
 use crate::treebank;
 
@@ -29,25 +34,34 @@ use crate::treebank;
 const TEXT_FIELD: &str = "text";
 
 /// What all the files of a run are read with.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Reading<'a> {
     pub text_field: Option<&'a str>,
     /// A field that the output adds to each record, which must then lack it.
     pub added_field: Option<&'a str>,
-    pub splitter: Option<Splitter<'a>>,
+    pub parting: Parting<'a>,
 }
 
 impl<'a> Reading<'a> {
-    fn open(self, text: TextReader, input: Input) -> Result<Box<dyn Source + 'a>> {
-        let Self { added_field, splitter, .. } = self;
+    fn open(self, mut text: TextReader, input: Input) -> Result<Box<dyn Source + 'a>> {
+        let Self { added_field, parting, .. } = self;
         let text_field = self.text_field.unwrap_or(TEXT_FIELD);
+        if input.has_records() {
+            text.mark_invalid_bytes();
+        }
         Ok(match input {
-            Input::Text => Box::new(Paragraphs::new(text, splitter)),
+            Input::Text => Box::new(Paragraphs::new(text, Ending::BlankLine, parting)),
+            Input::Paragraphs => Box::new(Paragraphs::new(text, Ending::LineEnd, parting)),
+            Input::Markdown => Box::new(Markdown::new(text, parting)?),
             Input::Lines => Box::new(Lines { text, content: Content::Sentence }),
             Input::Tokens => Box::new(Lines { text, content: Content::Tokens }),
             Input::Conllu | Input::Malt => Box::new(treebank::Reader::new(text)),
             Input::Jsonl => {
-                Box::new(Documents::new(text, JsonLines { text_field }, added_field, splitter))
+                Box::new(Documents::new(text, JsonLines { text_field }, added_field, parting))
+            }
+            Input::Csv => {
+                let csv = Csv::new(&mut text, text_field)?;
+                Box::new(Documents::new(text, csv, added_field, parting))
             }
         })
     }
@@ -89,7 +103,7 @@ impl<'a> Batches<'a> {
     /// Adds units until the batch is full, or until the next would have to be waited for.
     fn fill(&mut self, batch: &mut Batch) -> Result<()> {
         let mut bytes = 0;
-        while bytes < BATCH {
+        while bytes < self.reading.parting.bytes {
             let source = match &mut self.source {
                 Some(source) if batch.units.is_empty() || source.has_unit() => source,
                 None if batch.units.is_empty() => {

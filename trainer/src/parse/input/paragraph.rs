@@ -2,15 +2,32 @@
 
 use anyhow::{Result, ensure};
 
-use super::unit::{Source, Unit};
+use super::unit::{Source, Unit, has_line};
 use crate::files::TextReader;
-use crate::parse::passage::{BATCH, Content, Passage, is_space};
+use crate::parse::passage::{Content, Passage};
+use crate::parse::tokens::is_space;
 
 /// The most running text that is held while looking for a place to part it.
 const PARAGRAPH_LIMIT: usize = 32 << 20;
 
 /// Given the start of a paragraph, finds the end of a sentence that no later text can change.
 pub type Splitter<'a> = &'a (dyn Fn(&str) -> Option<usize> + Sync);
+
+/// How a long paragraph is parted.
+#[derive(Clone, Copy)]
+pub struct Parting<'a> {
+    /// Without one, each paragraph is held whole.
+    pub splitter: Option<Splitter<'a>>,
+    /// The bytes of a batch. A part is as large, and so is its output.
+    pub bytes: usize,
+}
+
+/// What ends a paragraph.
+#[derive(Clone, Copy)]
+pub enum Ending {
+    BlankLine,
+    LineEnd,
+}
 
 /// The search for a blank line in a text that grows, which reads no byte twice.
 #[derive(Default)]
@@ -21,16 +38,21 @@ struct BlankLine {
 }
 
 impl BlankLine {
+    /// The first line end of all.
+    fn find_line_end(&mut self, text: &str) -> Option<usize> {
+        if self.line_end.is_none() {
+            let found = memchr::memchr2(b'\n', b'\r', &text.as_bytes()[self.searched..]);
+            self.line_end = found.map(|at| self.searched + at);
+            self.searched = self.line_end.map_or(text.len(), |end| end + 1);
+        }
+        self.line_end
+    }
+
     /// The first line end that a blank line follows.
     fn find(&mut self, text: &str) -> Option<usize> {
         let within_line = |character| is_space(character) && !matches!(character, '\n' | '\r');
         loop {
-            if self.line_end.is_none() {
-                let found = memchr::memchr2(b'\n', b'\r', &text.as_bytes()[self.searched..]);
-                self.line_end = found.map(|at| self.searched + at);
-                self.searched = self.line_end.map_or(text.len(), |end| end + 1);
-            }
-            let end = self.line_end?;
+            let end = self.find_line_end(text)?;
             if text[end..].starts_with("\r\n") {
                 self.searched = self.searched.max(end + 2);
             }
@@ -52,8 +74,8 @@ pub fn has_paragraph(text: &TextReader) -> bool {
 /// Streams running text.
 pub struct Paragraphs<'a> {
     text: TextReader,
-    /// Without one, each paragraph is held whole.
-    splitter: Option<Splitter<'a>>,
+    ending: Ending,
+    parting: Parting<'a>,
     in_paragraph: bool,
 }
 
@@ -63,7 +85,10 @@ impl Source for Paragraphs<'_> {
     }
 
     fn has_unit(&self) -> bool {
-        has_paragraph(&self.text)
+        match self.ending {
+            Ending::BlankLine => has_paragraph(&self.text),
+            Ending::LineEnd => has_line(&self.text),
+        }
     }
 
     fn next_unit(&mut self) -> Result<Option<Unit>> {
@@ -72,31 +97,27 @@ impl Source for Paragraphs<'_> {
 }
 
 impl<'a> Paragraphs<'a> {
-    pub fn new(text: TextReader, splitter: Option<Splitter<'a>>) -> Self {
-        Self { text, splitter, in_paragraph: false }
+    pub fn new(text: TextReader, ending: Ending, parting: Parting<'a>) -> Self {
+        Self { text, ending, parting, in_paragraph: false }
     }
 
     /// The next paragraph, or the next sentences of a long one.
     pub fn next_passage(&mut self) -> Result<Option<Passage>> {
-        let Self { text, splitter, in_paragraph } = self;
+        let Self { text, ending, parting: Parting { splitter, bytes }, in_paragraph } = self;
         let opens_paragraph = !std::mem::take(in_paragraph);
         // Within a paragraph, the space before a sentence tells whether that starts a line.
-        if opens_paragraph {
-            loop {
-                text.take(text.pending().len() - text.pending().trim_start_matches(is_space).len());
-                if !text.pending().is_empty() {
-                    break;
-                } else if !text.fill()? {
-                    return Ok(None);
-                }
-            }
+        if opens_paragraph && !text.skip_while(is_space)? {
+            return Ok(None);
         }
-        // A part of a long paragraph is as large as a batch of short ones, and so is its output.
-        let (mut blank_line, mut long) = (BlankLine::default(), BATCH);
+        let (mut search, mut long) = (BlankLine::default(), *bytes);
         let (end, seen) = loop {
             let pending = text.pending();
             let start = &pending[..pending.floor_char_boundary(long)];
-            if let Some(end) = blank_line.find(start) {
+            let found = match ending {
+                Ending::BlankLine => search.find(start),
+                Ending::LineEnd => search.find_line_end(start),
+            };
+            if let Some(end) = found {
                 let end = start[..end].trim_end_matches(is_space).len();
                 break (end, end);
             }
@@ -110,7 +131,7 @@ impl<'a> Paragraphs<'a> {
                 ensure!(
                     long < PARAGRAPH_LIMIT,
                     "{}:{}: no sentence was found to end within the limit of {} MiB: \
-                 put blank lines between paragraphs",
+                     put blank lines between paragraphs",
                     text.name(),
                     text.place().line,
                     PARAGRAPH_LIMIT >> 20

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use crate::files::TextReader;
-use crate::parse::passage::{Passage, is_space};
+use crate::parse::passage::Passage;
+use crate::parse::tokens::is_space;
 use crate::treebank::{HeadFault, Sentence};
 
 /// One step of a worker's.
@@ -20,11 +21,17 @@ pub enum Unit {
         line: usize,
         cause: String,
     },
+    Warning {
+        line: usize,
+        text: &'static str,
+    },
 }
 
 /// What goes with a document's text.
 pub struct Record {
     pub line: usize,
+    /// What its field `id` says.
+    pub id: Option<String>,
     /// All its fields as a JSON object, without the closing brace.
     pub opening: String,
     /// Each field but the text, in JSON.
@@ -38,7 +45,9 @@ impl Unit {
         match self {
             Self::Passage(passage) => passage.line(),
             Self::Sentence(sentence, _) => sentence.line(),
-            Self::Record(Record { line, .. }) | Self::BadRecord { line, .. } => *line,
+            Self::Record(Record { line, .. })
+            | Self::BadRecord { line, .. }
+            | Self::Warning { line, .. } => *line,
             Self::RecordEnd => 0,
         }
     }
@@ -50,7 +59,7 @@ impl Unit {
             Self::Sentence(sentence, _) => sentence.source().len(),
             Self::Record(record) => record.opening.len(),
             Self::BadRecord { cause, .. } => cause.len(),
-            Self::RecordEnd => 0,
+            Self::RecordEnd | Self::Warning { .. } => 0,
         }
     }
 }

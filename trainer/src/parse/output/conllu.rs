@@ -1,17 +1,25 @@
 //! Sentences as CoNLL-U.
 
+use sprig_core::Column;
+
+use super::sentence::{is_alternative, probability};
 use super::{Annotated, Mark, Page, Tokenized};
 use crate::files::printable;
+use crate::parse::engine::Parsed;
 use crate::parse::input::Record;
-use crate::parse::passage::is_space;
+use crate::parse::tokens::is_space;
 use crate::treebank::{Layout, Line, TagColumn, Word};
 
 const CONFIDENCE: &str = "# confidence = ";
+const RANK: &str = "# rank = ";
+const PROBABILITY: &str = "# probability = ";
+/// The comments that belong to a sentence's place in its file, which only its first tree takes.
+const PLACES: [&str; 3] = ["newdoc", "newpar", "parallel_id"];
 
 /// The comments that open a document: its `id` or else its place, and its other fields as JSON.
-pub fn open_document(page: &mut Page, Record { line, others, .. }: &Record) {
-    let id = match others.get("id") {
-        Some(id) => serde_json::from_str(id).unwrap_or_else(|_| id.to_owned()),
+pub fn open_document(page: &mut Page, Record { line, id, others, .. }: &Record) {
+    let id = match id {
+        Some(id) => id.clone(),
         None if page.names_file => format!("{}:{line}", page.file),
         None => line.to_string(),
     };
@@ -35,14 +43,15 @@ pub fn tokenized(page: &mut Page, sentence: &Tokenized) {
     if sentence.opens_paragraph {
         page.put("# newpar\n");
     }
-    page.put("# sent_id = ").put_sentence_number().put("\n# text =");
+    put_rank_in_id(page.put("# sent_id = ").put_sentence_number(), Some(sentence.parsed));
+    page.put("\n# text =");
     let mut end = None;
     for (token, _) in sentence.tokens() {
         page.put(if end == Some(token.start) { "" } else { " " });
         end = Some(token.end);
         page.put(&text[token]);
     }
-    put_confidence(page.put("\n"), sentence.confidence);
+    put_figures(page.put("\n"), sentence.parsed);
 
     let mut id = 1;
     for (token, words) in sentence.tokens() {
@@ -55,12 +64,16 @@ pub fn tokenized(page: &mut Page, sentence: &Tokenized) {
             put_spacing(page.put(&text[token]).put("\t_\t_\t_\t_\t_\t_\t_\t"), gap);
         }
         for word in words {
-            page.put_number(id).put("\t").put(word.form).put("\t_\t");
-            match sentence.column {
-                TagColumn::Upos => page.put(word.tag).put("\t_"),
-                _ => page.put("_\t").put(word.tag),
+            let label = |column| word.column(column).unwrap_or("_");
+            let (upos, xpos) = match sentence.column {
+                TagColumn::Upos => (word.tag, label(Column::Xpos)),
+                _ => ("_", word.tag),
             };
-            page.put("\t_\t").put_number(word.head).put("\t").put(word.relation).put("\t_\t");
+            page.put_number(id).put("\t");
+            for cell in [word.form, label(Column::Lemma), upos, xpos, label(Column::Features)] {
+                page.put(cell).put("\t");
+            }
+            page.put_number(word.head).put("\t").put(word.relation).put("\t_\t");
             let gap = if words.len() > 1 { " " } else { gap };
             match word.confidence.map(|it| page.put("Conf=").put_probability(it, 2)) {
                 Some(page) if gap == " " => _ = page.put("\n"),
@@ -73,10 +86,36 @@ pub fn tokenized(page: &mut Page, sentence: &Tokenized) {
     page.put("\n");
 }
 
-fn put_confidence(page: &mut Page, confidence: Option<f32>) {
-    if let Some(confidence) = confidence {
+/// Each tree is a sentence of its own, so each needs its own id.
+fn put_rank_in_id<'p>(page: &'p mut Page, parsed: Option<&Parsed>) -> &'p mut Page {
+    match parsed.and_then(|parsed| parsed.rank) {
+        Some(rank @ 2..) => page.put("-rank").put_number(rank),
+        _ => page,
+    }
+}
+
+fn put_figures(page: &mut Page, parsed: &Parsed) {
+    if let Some(rank) = parsed.rank {
+        page.put(RANK).put_number(rank).put("\n");
+    }
+    if let Some(probability) = probability(parsed) {
+        page.put(PROBABILITY).put(&probability).put("\n");
+    }
+    if let Some(confidence) = parsed.confidence {
         page.put(CONFIDENCE).put_probability(confidence, 2).put("\n");
     }
+}
+
+/// Whether a given line is left out of this parse of its sentence.
+fn is_dropped(source: &str, parsed: &Parsed) -> bool {
+    let is_place = |key: &str| PLACES.iter().any(|place| key.starts_with(place));
+    source.starts_with(CONFIDENCE)
+        || (parsed.rank.is_some() && [RANK, PROBABILITY].iter().any(|it| source.starts_with(it)))
+        || (is_alternative(parsed) && key_of(source).is_some_and(is_place))
+}
+
+fn key_of(comment: &str) -> Option<&str> {
+    comment.strip_prefix('#')?.split('=').next().map(str::trim)
 }
 
 /// Writes the MISC column for the space after a token, and ends the line.
@@ -105,24 +144,29 @@ fn put_spacing(page: &mut Page, gap: &str) {
 pub fn annotated(page: &mut Page, annotated: &Annotated) {
     let sentence = annotated.sentence;
     let copied = annotated.parsed.is_none() && sentence.layout() == Layout::Conll;
-    let confidence = annotated.parsed.and_then(|parsed| parsed.confidence);
-    let is_replaced = |source: &str| annotated.parsed.is_some() && source.starts_with(CONFIDENCE);
     let mut in_comments = true;
-    for (source, line) in sentence.lines().filter(|(source, _)| !is_replaced(source)) {
+    for (source, line) in sentence.lines() {
         let is_comment = matches!(line, Line::Comment(_));
+        if is_comment && annotated.parsed.is_some_and(|it| is_dropped(source, it)) {
+            continue;
+        }
         // CoNLL-U needs these two comments, which the older formats lack.
         if !is_comment && std::mem::take(&mut in_comments) && !copied {
             if sentence.comment("sent_id").is_none() {
-                page.put("# sent_id = ").put_sentence_number().put("\n");
+                page.put("# sent_id = ").put_sentence_number();
+                put_rank_in_id(page, annotated.parsed).put("\n");
             }
             if sentence.comment("text").is_none() {
                 page.put("# text = ").put(&sentence.text()).put("\n");
             }
-            put_confidence(page, confidence);
+            annotated.parsed.into_iter().for_each(|parsed| put_figures(page, parsed));
         }
         match line {
             Line::Word(word) if !copied => {
                 put_word(page, &annotated.updated(word), annotated.confidence_of(&word))
+            }
+            Line::Comment(_) if key_of(source) == Some("sent_id") => {
+                put_rank_in_id(page.put(source), annotated.parsed)
             }
             Line::Comment(_) => page.put(source),
             // CoNLL-X may lack its last two columns.

@@ -2,21 +2,21 @@
 
 use std::ops::Range;
 
-use super::sentence::extent;
+use sprig_core::Column;
+
+use super::sentence::{extent, probability};
 use super::{Cursor, Mark, Page, Tokenized};
 use crate::files::Place;
 use crate::parse::input::Record;
+use crate::parse::options::TREES_FIELD;
 use crate::treebank::Sentence;
-
-/// The field that a record gains.
-pub const TREES_FIELD: &str = "sentences";
 
 pub fn tokenized(page: &mut Page, sentence: &Tokenized, cursor: &mut Cursor) {
     if sentence.in_record {
         // Nothing in a document's line depends on where in its file it stood.
         put_tree(page.mark(Mark::Sentence(",")).put("{"), sentence, cursor);
     } else {
-        open(page, cursor.line_at(sentence.words[0].span.start));
+        open(page, cursor.line_at(sentence.parsed.words[0].span.start));
         put_tree(page.put(","), sentence, cursor).put("\n");
     }
 }
@@ -46,10 +46,16 @@ fn open(page: &mut Page, line: usize) {
 }
 
 fn put_tree<'p>(page: &'p mut Page, sentence: &Tokenized, cursor: &mut Cursor) -> &'p mut Page {
-    let whole = extent(sentence.words);
+    let whole = extent(&sentence.parsed.words);
     put_string(page.put("\"text\":"), &sentence.text[whole.clone()]);
     put_offsets(page, whole, cursor);
-    put_confidence(page, sentence.confidence);
+    if let Some(rank) = sentence.parsed.rank {
+        page.put(",\"rank\":").put_number(rank);
+    }
+    if let Some(probability) = probability(sentence.parsed) {
+        page.put(",\"probability\":").put(&probability);
+    }
+    put_confidence(page, sentence.parsed.confidence);
     page.put(",\"words\":[");
     let mut id = 0;
     for (token, words) in sentence.tokens() {
@@ -59,6 +65,11 @@ fn put_tree<'p>(page: &'p mut Page, sentence: &Tokenized, cursor: &mut Cursor) -
             page.put(if id == 1 { "{\"id\":" } else { ",{\"id\":" }).put_number(id);
             put_string(page.put(",\"form\":"), word.form);
             put_string(page.put(",\"tag\":"), word.tag);
+            for &column in Column::ALL {
+                if let Some(label) = word.column(column) {
+                    put_string(page.put(",\"").put(column.name()).put("\":"), label);
+                }
+            }
             page.put(",\"head\":").put_number(word.head);
             put_string(page.put(",\"relation\":"), word.relation);
             put_confidence(page, word.confidence);

@@ -7,10 +7,10 @@ mod svg;
 mod tree;
 mod writer;
 
-pub use json::TREES_FIELD;
 pub use sentence::{Annotated, Tokenized};
 pub use writer::Writer;
 
+use self::sentence::is_alternative;
 use super::cursor::Cursor;
 use super::input::{Batch, Record};
 use super::options::{Format, Options};
@@ -35,7 +35,7 @@ pub struct Page {
 
 /// What the writer does at a place on a page.
 enum Mark {
-    /// Writes the number of the page's sentence with this index.
+    /// Writes the number in the run of the sentence that has this one on the page.
     Number(usize),
     /// Opens a document, whose first sentence is to start with this.
     Document(String),
@@ -75,25 +75,25 @@ impl Page {
     }
 
     pub fn add_tokenized(&mut self, sentence: &Tokenized, cursor: &mut Cursor) {
+        self.sentences += usize::from(!is_alternative(sentence.parsed));
         match self.format {
             Format::Conllu => conllu::tokenized(self, sentence),
             Format::Json => json::tokenized(self, sentence, cursor),
             Format::Tree => tree::put(self, sentence),
-            Format::Svg => self.pictures.push(svg::draw(sentence.words)),
+            Format::Svg => self.pictures.push(svg::draw(sentence.parsed)),
         }
-        self.sentences += 1;
     }
 
     pub fn add_annotated(&mut self, sentence: &Annotated) {
+        self.sentences += usize::from(!sentence.parsed.is_some_and(is_alternative));
         match self.format {
             Format::Conllu => conllu::annotated(self, sentence),
             Format::Json => {
                 sentence.as_tokenized(|it| json::annotated(self, sentence.sentence, it))
             }
             Format::Tree => sentence.as_tokenized(|it| tree::put(self, it)),
-            Format::Svg => sentence.as_tokenized(|it| self.pictures.push(svg::draw(it.words))),
+            Format::Svg => sentence.as_tokenized(|it| self.pictures.push(svg::draw(it.parsed))),
         }
-        self.sentences += 1;
     }
 
     pub fn open_document(&mut self, record: &Record) {
@@ -122,10 +122,10 @@ impl Page {
 
     /// Refuses a sentence, and keeps the user's work on it where the format can hold that.
     pub fn refuse_and_copy(&mut self, sentence: &Annotated, line: usize, cause: &str) {
+        self.refuse(line, cause);
         if self.format == Format::Conllu {
             conllu::annotated(self, sentence);
         }
-        self.refuse(line, cause);
     }
 
     pub fn skip(&mut self, line: usize, cause: &str) {

@@ -2,8 +2,9 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::sentence::caption;
 use crate::files::printable;
-use crate::parse::engine::Word;
+use crate::parse::engine::{Parsed, Word};
 
 /// The most sentences in a document, which is held until its height is known.
 pub const LIMIT: usize = 1000;
@@ -45,7 +46,8 @@ fn levels(words: &[Word]) -> Vec<usize> {
     levels.into_iter().map(|level| if level == 0 { top } else { level }).collect()
 }
 
-pub fn draw(words: &[Word]) -> Picture {
+pub fn draw(parsed: &Parsed) -> Picture {
+    let (words, caption) = (&parsed.words, caption(parsed));
     let label = |word: &Word| match word.confidence {
         Some(confidence) if confidence < 0.895 => format!("{} {confidence:.2}", word.relation),
         _ => word.relation.to_owned(),
@@ -99,7 +101,16 @@ pub fn draw(words: &[Word]) -> Picture {
         );
     }
     let end = centres.last().zip(words.last()).map_or(0, |(centre, word)| centre + half(word));
-    Picture { width: end + MARGIN, height: base + 34 + MARGIN, body }
+    let (mut end, mut bottom) = (end, base + 34);
+    if let Some(caption) = caption {
+        let half = caption.len() * LABEL_COLUMN / 2;
+        (end, bottom) = (end.max(MARGIN + 2 * half), bottom + GAP);
+        body += &format!(
+            "<text class=\"rank\" x=\"{}\" y=\"{bottom}\">{caption}</text>\n",
+            MARGIN + half
+        );
+    }
+    Picture { width: end + MARGIN, height: bottom + MARGIN, body }
 }
 
 /// The pictures, one below the other.

@@ -2,27 +2,37 @@
 
 use std::iter::successors;
 
+use sprig_core::Column;
 use unicode_width::UnicodeWidthStr;
 
-use super::sentence::extent;
+use super::sentence::{caption, extent};
 use super::{Page, Tokenized};
 use crate::files::printable;
 use crate::parse::engine::Word;
 
 pub fn put(page: &mut Page, sentence: &Tokenized) {
-    let words = sentence.words;
+    let words = &sentence.parsed.words;
     page.put(&printable(&sentence.text[extent(words)]));
-    if let Some(confidence) = sentence.confidence {
+    if let Some(caption) = caption(sentence.parsed) {
+        page.put("  (").put(&caption).put(")");
+    }
+    if let Some(confidence) = sentence.parsed.confidence {
         page.put("  (").put_probability(confidence, 2).put(")");
     }
     page.put("\n");
-    let cells = |word: &Word| [word.form, word.tag, word.relation].map(printable);
+    let cells = |word: &Word| {
+        let labels = Column::ALL.iter().filter_map(|&column| word.column(column));
+        Vec::from_iter(
+            [word.form, word.tag, word.relation].into_iter().chain(labels).map(printable),
+        )
+    };
     let rows: Vec<_> = words.iter().map(cells).collect();
-    let widths = [0, 1, 2].map(|at| rows.iter().map(|row| row[at].width()).max().unwrap_or(0));
+    let width = |at: usize| rows.iter().filter_map(|row| row.get(at)).map(|it| it.width()).max();
+    let widths = Vec::from_iter((0..).map_while(width));
     for ((lines, row), word) in brackets(words).iter().zip(&rows).zip(words) {
         page.put(&String::from_iter(lines));
         let mut padding = 1;
-        for (cell, width) in row.iter().zip(widths) {
+        for (cell, width) in row.iter().zip(&widths) {
             page.put(&" ".repeat(padding)).put(cell);
             padding = width - cell.width() + 2;
         }

@@ -29,19 +29,13 @@ pub struct Writer<'a, W> {
 }
 
 impl<'a, W: Write> Writer<'a, W> {
-    /// `total` is the bytes of input, if that is known.
-    pub fn new(
-        output: W,
-        options: &Options,
-        total: Option<u64>,
-        observer: &'a dyn Observer,
-    ) -> Self {
+    pub fn new(output: W, options: &Options, observer: &'a dyn Observer) -> Self {
         Self {
             output,
             buffer: Vec::new(),
             pictures: (options.format == Format::Svg).then(Vec::new),
             observer,
-            progress: Progress::new(observer, "parsing", total),
+            progress: Progress::new(observer, "parsing", options.size()),
             document: None,
             at_terminal: options.at_terminal,
             sentences: 0,
@@ -57,9 +51,9 @@ impl<'a, W: Write> Writer<'a, W> {
         for (at, mark) in page.marks {
             self.buffer.extend_from_slice(&page.bytes[copied..at]);
             match mark {
-                Mark::Number(index) => self
-                    .buffer
-                    .extend(itoa::Buffer::new().format(self.sentences + index + 1).bytes()),
+                Mark::Number(number) => {
+                    self.buffer.extend(itoa::Buffer::new().format(self.sentences + number).bytes())
+                }
                 Mark::Document(start) => self.document = Some(start),
                 Mark::Sentence(later) => {
                     self.buffer.extend(self.document.take().as_deref().unwrap_or(later).bytes())

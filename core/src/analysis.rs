@@ -4,7 +4,9 @@ use crate::arena::{self, Arena};
 use crate::column::{Entries, NO_ENTRY};
 use crate::confidence::Estimate;
 use crate::constraint::Rules;
-use crate::decode::ArcMask;
+#[cfg(feature = "best")]
+use crate::decode::Ranking;
+use crate::decode::{self, ArcMask};
 use crate::hook::{Hook, Stage};
 use crate::layers::Fixed;
 use crate::scorer::{Job, NO_TAG};
@@ -40,8 +42,12 @@ impl Model<'_> {
             true => self.scorer.scratch_bytes::<crate::layers::Float, COLUMNS>(words, columns),
             _ => self.scorer.scratch_bytes::<Fixed, COLUMNS>(words, columns),
         };
-        let kept = Arena::measure(|arena| Cells::take(options, columns, arena).map(drop));
-        let marginals = if options.confidence { crate::confidence::chart_bytes(words) } else { 0 };
+        let kept = Arena::measure(|arena| Cells::take(self, options, columns, arena).map(drop));
+        let mut marginals =
+            if options.confidence { crate::confidence::chart_bytes(words) } else { 0 };
+        if options.trees() > 0 {
+            marginals = crate::confidence::chart_bytes(words) + decode::arcs_bytes::<i32>(words);
+        }
         (arena::ALIGN - 1 + kept + ArcMask::bytes(words) + marginals).saturating_add(scratch)
     }
 
@@ -74,11 +80,15 @@ struct Cells<'a> {
     entries: &'a mut [Entries],
     /// The Q8 log-probability of each word.
     estimates: &'a mut [i32],
+    #[cfg(feature = "best")]
+    ranking: Ranking<'a>,
 }
 
 impl<'a> Cells<'a> {
     /// Also gives the place for the tokenizer's words.
+    #[cfg_attr(not(feature = "best"), allow(unused_variables))]
     fn take(
+        model: &Model,
         options: Options,
         columns: Columns,
         arena: &mut Arena<'a>,
@@ -91,6 +101,11 @@ impl<'a> Cells<'a> {
             relations: arena.take(words)?,
             entries: arena.take(if columns.is_empty() { 0 } else { words })?,
             estimates: arena.take(if options.confidence { words } else { 0 })?,
+            #[cfg(feature = "best")]
+            ranking: {
+                let factor = model.has_confidence().then_some(model.calibration.heads);
+                Ranking::take(options.trees(), words, factor, arena)?
+            },
         };
         Ok((spans, cells))
     }
@@ -118,6 +133,9 @@ impl<'a> Analysis<'a> {
         if options.confidence && !model.has_confidence() {
             return Err(ParseError::NoConfidence);
         }
+        if options.trees() > 0 && !model.has_ranking() {
+            return Err(ParseError::NoRanking);
+        }
         if !(1..=MAX_WORDS).contains(&options.max_words) {
             return Err(ParseError::Bound { bound: options.max_words, limit: MAX_WORDS });
         }
@@ -126,7 +144,7 @@ impl<'a> Analysis<'a> {
             return Err(ParseError::WorkspaceTooSmall { needed, found });
         }
         let (mut scratch, columns) = (Arena::new(workspace), model.columns_for::<COLUMNS>(options));
-        let (spans, cells) = Cells::take(options, columns, &mut scratch)?;
+        let (spans, cells) = Cells::take(model, options, columns, &mut scratch)?;
         let (hook, solve) = (Hook::default(), solve::<COLUMNS>);
         Ok((spans, Self { model, hook, columns, solve, cells, scratch }))
     }
@@ -134,7 +152,7 @@ impl<'a> Analysis<'a> {
     /// The best tree.
     pub fn parse<'p>(&'p mut self, forms: Forms<'p>) -> Result<Tree<'p>, ParseError> {
         let Self { model, hook, columns, solve, cells, scratch } = self;
-        let mut job = cells.job(model, forms, *columns, hook)?;
+        let mut job = cells.job(model, forms, *columns, false, hook)?;
         solve(model, &mut job, scratch.scope())?;
         let estimate = finish(job);
         Ok(self.tree(forms, estimate))
@@ -146,14 +164,47 @@ impl<'a> Analysis<'a> {
         forms: Forms<'p>,
         constraints: &[Constraint],
     ) -> Result<Tree<'p>, ParseError> {
+        let estimate = self.obey(forms, constraints, false)?;
+        Ok(self.tree(forms, estimate))
+    }
+
+    /// Forgets the trees that have been ranked.
+    #[cfg(feature = "best")]
+    pub fn restart(&mut self) {
+        self.cells.ranking.restart();
+    }
+
+    /// The next tree in order that obeys the `constraints`, and its heads' Q8 log-probability.
+    #[cfg(feature = "best")]
+    pub fn parse_ranked<'p>(
+        &'p mut self,
+        forms: Forms<'p>,
+        constraints: &[Constraint],
+    ) -> Result<(Tree<'p>, Option<i32>), ParseError> {
+        if !self.cells.ranking.has_room() {
+            return Err(ParseError::NoRanking);
+        }
+        let estimate = self.obey(forms, constraints, true)?;
+        Ok((self.tree(forms, estimate), self.cells.ranking.probability()))
+    }
+
+    /// Fills in the cells under the `constraints`, and gives what [`finish`] does.
+    fn obey(
+        &mut self,
+        forms: Forms,
+        constraints: &[Constraint],
+        is_ranked: bool,
+    ) -> Result<Option<i32>, ParseError> {
         let Self { model, hook, columns, solve, cells, scratch } = self;
-        let (mut arena, mut job) = (scratch.scope(), cells.job(model, forms, *columns, hook)?);
+        let (mut arena, mut job) =
+            (scratch.scope(), cells.job(model, forms, *columns, is_ranked, hook)?);
+        let has_tree = job.ranking.as_ref().is_some_and(|ranking| ranking.has_begun());
         let rules = Rules { labels: &model.labels, constraints };
         let mask = rules.mask(job.heads.len(), |_| true, &mut arena, job.hook)?;
         (job.rules, job.mask) = (rules, Some(&mask));
         let outcome = solve(model, &mut job, arena.scope()).map(|()| finish(job));
-        if outcome != Err(ParseError::NoTree) {
-            return Ok(self.tree(forms, outcome?));
+        if outcome != Err(ParseError::NoTree) || has_tree {
+            return outcome;
         }
         let heads = cells.heads.get_mut(..forms.count()).unwrap_or_default();
         let conflict = rules.conflict(model.scorer.decoder(), heads, scratch.scope(), hook)?;
@@ -162,7 +213,7 @@ impl<'a> Analysis<'a> {
     }
 
     fn tree<'p>(&'p self, forms: Forms<'p>, estimate: Option<i32>) -> Tree<'p> {
-        let (Cells { tags, heads, relations, entries, estimates }, words) =
+        let (Cells { tags, heads, relations, entries, estimates, .. }, words) =
             (&self.cells, ..forms.count());
         Tree {
             forms,
@@ -182,13 +233,15 @@ fn finish(job: Job) -> Option<i32> {
     job.estimate.map(|estimate| estimate.tree)
 }
 
-impl Cells<'_> {
+impl<'hook> Cells<'hook> {
     /// Clears a place for each word, and fills in the given tags.
-    fn job<'j, 'hook>(
+    #[cfg_attr(not(feature = "best"), allow(unused_variables))]
+    fn job<'j>(
         &'j mut self,
         model: &'j Model<'j>,
         forms: Forms<'j>,
         columns: Columns,
+        is_ranked: bool,
         hook: &'j mut Hook<'hook>,
     ) -> Result<Job<'j, 'hook>, ParseError> {
         let words = forms.count();
@@ -214,18 +267,9 @@ impl Cells<'_> {
             words.fill(0);
             Estimate { calibration: model.calibration, words, tree: 0 }
         });
-        let rules = Rules { labels: &model.labels, constraints: &[] };
-        Ok(Job {
-            forms,
-            tags,
-            heads,
-            relations,
-            columns,
-            entries,
-            rules,
-            mask: None,
-            estimate,
-            hook,
-        })
+        let job = Job::new(forms, [tags, heads, relations], &model.labels, hook);
+        #[cfg(feature = "best")]
+        let job = Job { ranking: is_ranked.then_some(&mut self.ranking), ..job };
+        Ok(Job { columns, entries, estimate, ..job })
     }
 }

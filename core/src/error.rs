@@ -128,6 +128,8 @@ pub enum ParseError {
     },
     /// No tree that the model's decoder can give meets the constraints.
     Conflict(Conflict),
+    /// The best trees were asked of a higher-order model, or of a parser with no room for them.
+    NoRanking,
 }
 
 impl fmt::Display for ParseError {
@@ -158,6 +160,9 @@ impl fmt::Display for ParseError {
             Self::NoConfidence => {
                 f.write_str("a model trained by MIRA has no probabilities: ask for no confidence")
             }
+            Self::NoRanking => f.write_str(
+                "the best trees need a first-order model, and options that ask for them",
+            ),
             Self::NoSuchWord { id, words } => {
                 write!(f, "a constraint names word {id}, and the words are 1 to {words}")
             }

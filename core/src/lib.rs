@@ -42,6 +42,7 @@
 //! | `spanning` | the decoder for crossing arcs |
 //! | `lemmas`, `xpos`, `features` | each [`Column`] of that name, for a model that has it |
 //! | `confidence` | the probability that a word or a tree is right |
+//! | `best` | a sentence's best trees in order, with `confidence` |
 //! | `dsp` | the DSP kernel on a Cortex-M33 that has those instructions; an M4 or M7 always gets it |
 //! | `float` | float models, as a reference for their int8 exports |
 //!
@@ -54,6 +55,8 @@
 extern crate std;
 
 mod analysis;
+#[cfg(feature = "best")]
+mod best;
 mod column;
 #[cfg_attr(not(any(feature = "compact", feature = "window")), allow(dead_code))]
 mod confidence;
@@ -88,6 +91,8 @@ pub mod text;
 #[doc(hidden)]
 pub mod words;
 
+#[cfg(feature = "best")]
+pub use best::{BestTrees, MAX_BEST, Ranked};
 pub use column::{Column, Columns};
 #[doc(hidden)]
 pub use confidence::Calibration;

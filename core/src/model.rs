@@ -1,7 +1,7 @@
 //! A model: bytes that are validated once, and then read in place.
 
 use crate::format::container::Container;
-use crate::format::{Encoding, Labels, TOKENIZER_SECTION};
+use crate::format::{About, Encoding, Labels, TOKENIZER_SECTION};
 use crate::kernel::Kernel;
 use crate::scorer::{Scorer, ScorerKind};
 use crate::text::Tokenizer;
@@ -78,6 +78,16 @@ impl<'a> Model<'a> {
         self.container.header.licence
     }
 
+    /// The code of its language, such as `en` or `pt-BR`, if its maker stated one.
+    pub fn language(&self) -> Option<&'a str> {
+        About::of(&self.container).map(|about| about.language).filter(|text| !text.is_empty())
+    }
+
+    /// The credit for its training data, if its maker stated one.
+    pub fn credits(&self) -> Option<&'a str> {
+        About::of(&self.container).map(|about| about.credits).filter(|text| !text.is_empty())
+    }
+
     /// The model file, which ends in its little-endian CRC-32.
     pub fn as_bytes(&self) -> &'a [u8] {
         self.container.bytes
@@ -106,6 +116,11 @@ impl<'a> Model<'a> {
     /// Whether it can give confidences. A model trained by MIRA has no probabilities.
     pub fn has_confidence(&self) -> bool {
         self.scorer_kind().has_probabilities()
+    }
+
+    /// Whether it can rank a sentence's best trees. A model of a higher order cannot.
+    pub fn has_ranking(&self) -> bool {
+        self.scorer.is_first_order()
     }
 
     /// The columns that it has, of those whose Cargo features are on.
@@ -141,6 +156,17 @@ impl<'a> Model<'a> {
     #[doc(hidden)]
     pub fn container(&self) -> &Container<'a> {
         &self.container
+    }
+
+    #[doc(hidden)]
+    pub fn labels(&self) -> &Labels<'a> {
+        &self.labels
+    }
+
+    #[cfg(feature = "compact")]
+    #[doc(hidden)]
+    pub fn compact(&self) -> Option<&crate::scorer::compact::Network<'a>> {
+        if let Scorer::Compact(network) = &self.scorer { Some(network) } else { None }
     }
 
     #[doc(hidden)]

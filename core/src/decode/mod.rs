@@ -12,6 +12,7 @@ mod forest;
 pub(crate) mod listing;
 mod mask;
 mod prune;
+mod ranking;
 mod score;
 pub mod semiring;
 pub mod spanning;
@@ -23,6 +24,7 @@ pub use factor::Factor;
 pub use forest::Forest;
 pub use mask::ArcMask;
 pub use prune::{Pruning, prune, prune_bytes};
+pub use ranking::Ranking;
 pub use score::Score;
 
 use crate::arena::{self, Arena};
@@ -72,6 +74,12 @@ impl Decoder {
             Self::Eisner => eisner::best_bytes::<S>(words),
             Self::Spanning => spanning::best_bytes(words),
         }
+    }
+
+    /// The bytes for the [scores of the arcs](take_arcs), a stage of `scoring` bytes that fills
+    /// them in, and then the search.
+    pub fn bytes_with<S: Score>(self, words: usize, scoring: usize) -> usize {
+        arcs_bytes::<S>(words) + scoring.max(self.scratch_bytes::<S>(words))
     }
 
     /// The further bytes with which [`best`](Self::best) runs at its fastest.
@@ -125,6 +133,19 @@ impl Decoder {
             Self::Spanning => softmax(admit(arcs, words, mask, hook)?, words, hook),
         }
     }
+}
+
+/// Takes the place for the score of every arc.
+pub fn take_arcs<'a, S: Score>(
+    words: usize,
+    arena: &mut Arena<'a>,
+) -> Result<&'a mut [S], ParseError> {
+    arena.take((words + 1) * (words + 1))
+}
+
+/// The bytes that [`take_arcs`] takes.
+pub fn arcs_bytes<S: Score>(words: usize) -> usize {
+    Arena::measure(|arena| take_arcs::<S>(words, arena).map(drop))
 }
 
 /// Normalizes each word's scores over its heads, and returns the sum of what that took out.

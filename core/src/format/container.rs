@@ -46,6 +46,8 @@ pub struct Header<'a> {
 /// A section's entry in the directory.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Entry<'a> {
+    /// Its name and, from version 2 on, `/` and its version. A reader takes a version that it does
+    /// not know as it takes any unknown section: it skips it, unless it is required.
     pub kind: &'a str,
     /// An [`Encoding`], or in a section of a later release perhaps another number.
     pub encoding: u8,
@@ -53,6 +55,12 @@ pub struct Entry<'a> {
     pub offset: u32,
     pub length: u32,
     pub required: bool,
+}
+
+impl Entry<'_> {
+    pub fn version(&self) -> u32 {
+        self.kind.rsplit_once('/').and_then(|(_, version)| version.parse().ok()).unwrap_or(1)
+    }
 }
 
 /// A file whose checksum holds, and whose sections all lie within it.

@@ -5,9 +5,9 @@
 
 use core::arch::{asm, naked_asm};
 
-use bytemuck::{Pod, Zeroable, cast};
+use bytemuck::{Pod, Zeroable, cast, cast_mut};
 
-use super::{GROUP, Matrix, TILE, Tile, portable};
+use super::{GROUP, Matrix, SCRATCH_WORDS, TILE, Tile, portable};
 
 /// The rows that are multiplied together.
 const ROWS: usize = 4;
@@ -27,21 +27,23 @@ type Block = [[i8; GROUP]; TILE];
 /// What the kernel works in.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Room {
+struct Scratch {
     sums: Sums,
     widened: [Widened; CHUNK],
 }
 
 pub fn multiply(
-    room: &mut Room,
+    scratch: &mut [u32],
     matrix: &Matrix,
     mut input: &[[i8; GROUP]],
     mut output: &mut [i16],
 ) {
     // `LDRD` faults on any other address.
-    if !matrix.weights.as_ptr().cast::<u32>().is_aligned() {
+    let is_aligned = matrix.weights.as_ptr().cast::<u32>().is_aligned();
+    let Some(scratch) = scratch.first_chunk_mut().filter(|_| is_aligned) else {
         return portable::multiply(matrix, input, output);
-    }
+    };
+    let scratch = cast_mut::<[u32; SCRATCH_WORDS], Scratch>(scratch);
     let mut left = (input.len() / matrix.groups).min(output.len() / matrix.outputs);
     while left > 0 {
         // Three rows are cheaper as four, and two are cheaper one by one.
@@ -53,9 +55,9 @@ pub fn multiply(
             return;
         };
         if rows == 1 {
-            multiply_row(matrix, input, &mut room.sums, output);
+            multiply_row(matrix, input, &mut scratch.sums, output);
         } else {
-            multiply_rows(matrix, input, room, output);
+            multiply_rows(matrix, input, scratch, output);
         }
         left -= rows;
     }
@@ -71,8 +73,13 @@ fn multiply_row(matrix: &Matrix, input: &[[i8; GROUP]], sums: &mut Sums, output:
     }
 }
 
-fn multiply_rows(matrix: &Matrix, input: &[[i8; GROUP]], room: &mut Room, output: &mut [i16]) {
-    let Room { sums, widened } = room;
+fn multiply_rows(
+    matrix: &Matrix,
+    input: &[[i8; GROUP]],
+    scratch: &mut Scratch,
+    output: &mut [i16],
+) {
+    let Scratch { sums, widened } = scratch;
     for tile in matrix.tiles() {
         *sums = [[0; ROWS]; TILE];
         for (index, weights) in tile.weights.chunks(CHUNK).enumerate() {

@@ -30,17 +30,14 @@ pub const GROUP: usize = 4;
 /// A multiplier has this many fraction bits.
 pub const MULTIPLIER_BITS: u32 = 12;
 
-/// The bytes that a workspace sets aside for a [`Room`]. They are the same on every target, so that
-/// a host can size a device's workspace.
-pub const ROOM_BYTES: usize = 1024;
+/// The memory that a workspace sets aside for a kernel. Only the DSP kernel uses any, but every
+/// target counts it, so that a host can size a device's workspace.
+pub const SCRATCH_WORDS: usize = 256;
 
-#[cfg(cortex_m_dsp)]
-pub use dsp::Room;
-/// What a kernel works in. Only the DSP kernel needs any.
-#[cfg(not(cortex_m_dsp))]
-pub type Room = [u32; 1];
-
-const _: () = assert!(size_of::<Room>() <= ROOM_BYTES);
+/// A kernel's memory on the stack, for a caller that has none in the workspace.
+pub const fn scratch() -> [u32; if cfg!(cortex_m_dsp) { SCRATCH_WORDS } else { 0 }] {
+    [0; _]
+}
 
 /// An int8 matrix as a model stores it, zero-padded to whole tiles and groups.
 #[derive(Clone, Copy)]
@@ -69,6 +66,17 @@ impl<'a> Matrix<'a> {
         let (blocks, _) = data.as_chunks::<4>().0.as_chunks::<TILE>();
         let (weights, scales) = blocks.split_at_checked(outputs.div_ceil(TILE) * groups)?;
         Some(Self { weights: bytemuck::cast_slice(weights), scales, outputs, groups })
+    }
+
+    /// The first `outputs` outputs from a tile on, if it has so many.
+    pub fn part(self, tile: usize, outputs: usize) -> Option<Self> {
+        let tiles = outputs.div_ceil(TILE);
+        Some(Self {
+            weights: self.weights.get(tile * self.groups..)?.get(..tiles * self.groups)?,
+            scales: self.scales.get(tile..)?.get(..tiles)?,
+            outputs: outputs.checked_sub(1)? + 1,
+            groups: self.groups,
+        })
     }
 
     /// Each tile's first output, weights and scales.
@@ -169,12 +177,18 @@ impl Kernel {
     ///
     /// Inputs lie in ±127. Rows that either side lacks are left out.
     pub fn multiply(self, matrix: &Matrix, input: &[i8], output: &mut [i16]) {
-        self.multiply_in(&mut bytemuck::Zeroable::zeroed(), matrix, input, output);
+        self.multiply_in(&mut scratch(), matrix, input, output);
     }
 
-    /// As [`multiply`](Self::multiply), in the caller's room and not on the stack.
+    /// As [`multiply`](Self::multiply), in the caller's [`SCRATCH_WORDS`] and not on the stack.
     #[cfg_attr(not(cortex_m_dsp), allow(unused_variables))]
-    pub fn multiply_in(self, room: &mut Room, matrix: &Matrix, input: &[i8], output: &mut [i16]) {
+    pub fn multiply_in(
+        self,
+        scratch: &mut [u32],
+        matrix: &Matrix,
+        input: &[i8],
+        output: &mut [i16],
+    ) {
         let (input, _) = input.as_chunks::<GROUP>();
         match self.0 {
             Set::Portable => portable::multiply(matrix, input, output),
@@ -190,7 +204,7 @@ impl Kernel {
             #[cfg(target_arch = "x86_64")]
             Set::Avx512Vnni => unsafe { avx512::multiply(matrix, input, output) },
             #[cfg(cortex_m_dsp)]
-            Set::Dsp => dsp::multiply(room, matrix, input, output),
+            Set::Dsp => dsp::multiply(scratch, matrix, input, output),
         }
     }
 

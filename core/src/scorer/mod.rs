@@ -2,6 +2,7 @@
 
 #[cfg(feature = "compact")]
 pub mod compact;
+pub mod sections;
 #[cfg(feature = "sparse")]
 pub mod sparse;
 #[cfg(feature = "window")]
@@ -11,11 +12,11 @@ use crate::arena::Arena;
 use crate::column::Entries;
 use crate::confidence::Estimate;
 pub use crate::constraint::Rules;
-use crate::decode::{ArcMask, Decoder};
+use crate::decode::{ArcMask, Decoder, Ranking, Score};
 use crate::format::Labels;
 use crate::format::container::Container;
 use crate::hook::Hook;
-use crate::layers::Arithmetic;
+use crate::layers::{CompactLayers, SparseLayers, WindowLayers};
 use crate::words::Forms;
 use crate::{Column, Columns, Label, ModelError, ParseError};
 
@@ -52,9 +53,9 @@ impl ScorerKind {
     /// The kinds of its required sections.
     const fn sections(self) -> &'static [&'static str] {
         match self {
-            Self::Compact => &["compact"],
-            Self::Window => &["window", "window-1", "window-2", "window-3"],
-            Self::Sparse => &["sparse"],
+            Self::Compact => &sections::compact::REQUIRED,
+            Self::Window => &sections::WINDOW,
+            Self::Sparse => &[sections::SPARSE],
         }
     }
 
@@ -81,7 +82,50 @@ pub struct Job<'a, 'hook> {
     pub mask: Option<&'a ArcMask<'a>>,
     /// The place for confidences, if they are wanted.
     pub estimate: Option<Estimate<'a>>,
+    /// If there is one, the tree is the next in its order, and not the best.
+    pub ranking: Option<&'a mut Ranking<'hook>>,
     pub hook: &'a mut Hook<'hook>,
+}
+
+impl<'a, 'hook> Job<'a, 'hook> {
+    /// A job for tags, heads and relations, with no constraint.
+    pub fn new(
+        forms: Forms<'a>,
+        [tags, heads, relations]: [&'a mut [u16]; 3],
+        labels: &'a Labels<'a>,
+        hook: &'a mut Hook<'hook>,
+    ) -> Self {
+        let (rules, columns, entries) =
+            (Rules { labels, constraints: &[] }, Columns::NONE, &mut []);
+        Self {
+            forms,
+            tags,
+            heads,
+            relations,
+            columns,
+            entries,
+            rules,
+            mask: None,
+            estimate: None,
+            ranking: None,
+            hook,
+        }
+    }
+
+    /// Chooses the heads by first-order scores, which it overwrites.
+    #[inline(always)]
+    pub fn decode<S: Score>(
+        &mut self,
+        decoder: Decoder,
+        arcs: &mut [S],
+        arena: Arena,
+    ) -> Result<(), ParseError> {
+        let Self { heads, mask, ranking, hook, .. } = self;
+        match ranking.as_mut().filter(|_| cfg!(feature = "best")) {
+            Some(ranking) => ranking.next(decoder, arcs, *mask, arena, heads, hook),
+            None => decoder.best(arcs, heads.len(), *mask, arena, heads, hook).map(drop),
+        }
+    }
 }
 
 /// A model's validated scorer.
@@ -133,7 +177,7 @@ impl<'a> Scorer<'a> {
     pub fn decoder(&self) -> Decoder {
         match *self {
             #[cfg(feature = "compact")]
-            Self::Compact(ref network) => network.decoder(),
+            Self::Compact(ref network) => network.decoder,
             #[cfg(feature = "sparse")]
             Self::Sparse(ref sparse) => sparse.decoder,
             #[cfg(feature = "window")]
@@ -142,24 +186,42 @@ impl<'a> Scorer<'a> {
         }
     }
 
+    /// Whether it scores each arc alone, so that its trees can be ranked.
+    pub fn is_first_order(&self) -> bool {
+        match *self {
+            #[cfg(feature = "window")]
+            Self::Window(ref networks) => networks.order() == 1,
+            _ => true,
+        }
+    }
+
+    /// The columns that it can fill in.
     pub fn columns(&self) -> Columns {
-        Columns::NONE.intersection(Columns::LINKED)
+        match *self {
+            #[cfg(columns)]
+            Self::Compact(ref network) => network.columns.present,
+            _ => Columns::NONE,
+        }
     }
 
     /// What a word's entry in a column stands for.
     pub fn label<'w>(&'w self, column: Column, entry: u16, form: &'w str) -> Option<Label<'w>> {
-        None
+        match *self {
+            #[cfg(columns)]
+            Self::Compact(ref network) => network.columns.label(column, entry, form),
+            _ => None,
+        }
     }
 
     /// The least bytes of arena that [`parse`](Self::parse) needs for up to this many words.
-    pub fn scratch_bytes<A: Arithmetic, const COLUMNS: bool>(
+    pub fn scratch_bytes<A: CompactLayers + SparseLayers + WindowLayers, const COLUMNS: bool>(
         &self,
         words: usize,
         columns: Columns,
     ) -> usize {
         match *self {
             #[cfg(feature = "compact")]
-            Self::Compact(ref network) => network.scratch_bytes::<A>(words),
+            Self::Compact(ref network) => network.scratch_bytes::<A, COLUMNS>(words, columns),
             #[cfg(feature = "sparse")]
             Self::Sparse(ref sparse) => sparse.scratch_bytes::<A>(words),
             #[cfg(feature = "window")]
@@ -169,7 +231,7 @@ impl<'a> Scorer<'a> {
     }
 
     /// Fills in the job's tree. The sentence has a word, and its tags if the scorer reads them.
-    pub fn parse<A: Arithmetic, const COLUMNS: bool>(
+    pub fn parse<A: CompactLayers + SparseLayers + WindowLayers, const COLUMNS: bool>(
         &self,
         math: A,
         job: &mut Job,
@@ -177,7 +239,7 @@ impl<'a> Scorer<'a> {
     ) -> Result<(), ParseError> {
         match *self {
             #[cfg(feature = "compact")]
-            Self::Compact(ref network) => network.parse(math, job, arena),
+            Self::Compact(ref network) => network.parse::<A, COLUMNS>(math, job, arena),
             #[cfg(feature = "sparse")]
             Self::Sparse(ref sparse) => sparse.parse(math, job, arena),
             #[cfg(feature = "window")]

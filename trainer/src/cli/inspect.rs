@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::Serialize;
-use sprig_core::Model;
 use sprig_core::format::Encoding;
 use sprig_core::format::container::FORMAT_VERSION;
 use sprig_core::layers::{Kind, Layers};
+use sprig_core::{Column, Columns, Model, Options};
 
 use crate::files::printable;
 use crate::models;
@@ -34,6 +34,8 @@ struct Report<'a> {
     name: &'a str,
     version: &'a str,
     licence: &'a str,
+    language: Option<&'a str>,
+    credits: Option<&'a str>,
     format: u32,
     scorer: &'a str,
     numbers: &'a str,
@@ -41,6 +43,7 @@ struct Report<'a> {
     reads_tags: bool,
     tags: Vec<&'a str>,
     relations: Vec<&'a str>,
+    columns: Vec<&'a str>,
     /// The weights of the linear layers, without padding and biases.
     matrix_weights: usize,
     flash_bytes: usize,
@@ -51,6 +54,8 @@ struct Report<'a> {
 #[derive(Serialize)]
 struct SectionSize<'a> {
     kind: &'a str,
+    version: u32,
+    required: bool,
     bytes: usize,
     /// The part of `bytes` that is embeddings and their lexicons.
     embedding_bytes: usize,
@@ -59,12 +64,15 @@ struct SectionSize<'a> {
 #[derive(Serialize)]
 struct WorkspaceSize {
     max_words: u16,
+    /// For tags and trees.
     bytes: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bytes_with_columns: Option<usize>,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let source = models::load(&arguments.model)?;
-    let report = Report::new(&source.open()?, &arguments.max_words)?;
+    let report = Report::new(&source.open()?, &arguments.max_words);
     let mut output = std::io::stdout().lock();
     match arguments.json {
         true => Ok(writeln!(output, "{}", serde_json::to_string_pretty(&report)?)?),
@@ -73,14 +81,21 @@ pub fn run(arguments: Arguments) -> Result<()> {
 }
 
 impl<'a> Report<'a> {
-    fn new(model: &Model<'a>, bounds: &[u16]) -> Result<Self> {
+    fn new(model: &Model<'a>, bounds: &[u16]) -> Self {
         let (mut sections, mut matrix_weights) = (Vec::new(), 0);
         for (entry, bytes) in model.container().sections() {
-            let mut section =
-                SectionSize { kind: entry.kind, bytes: bytes.len(), embedding_bytes: 0 };
+            let mut section = SectionSize {
+                kind: entry.kind,
+                version: entry.version(),
+                required: entry.required,
+                bytes: bytes.len(),
+                embedding_bytes: 0,
+            };
             let mut layers = Layers::new("network", model.container().encoding(), bytes);
-            while entry.required && entry.encoding != Encoding::Plain as u8 && !layers.is_empty() {
-                let layer = layers.any()?;
+            // An optional section of a later release may have other layers.
+            while entry.encoding != Encoding::Plain as u8
+                && let Ok(layer) = layers.any()
+            {
                 match layer.kind {
                     Kind::Linear => matrix_weights += layer.rows * layer.columns,
                     Kind::Embedding | Kind::NibbleEmbedding | Kind::Lexicon => {
@@ -94,11 +109,16 @@ impl<'a> Report<'a> {
         let workspace = |&max_words: &u16| WorkspaceSize {
             max_words,
             bytes: model.workspace_size(max_words.into()),
+            bytes_with_columns: (!model.columns().is_empty()).then(|| {
+                model.workspace_size_for(Options::new(max_words.into()).with_columns(Columns::ALL))
+            }),
         };
-        Ok(Self {
+        Self {
             name: model.name(),
             version: model.version(),
             licence: model.licence(),
+            language: model.language(),
+            credits: model.credits(),
             format: FORMAT_VERSION,
             scorer: model.scorer(),
             numbers: if model.is_float() { "float" } else { "int8" },
@@ -106,17 +126,23 @@ impl<'a> Report<'a> {
             reads_tags: model.reads_tags(),
             tags: model.tags().collect(),
             relations: model.relations().collect(),
+            columns: model.columns().iter().map(Column::feature).collect(),
             matrix_weights,
             flash_bytes: model.as_bytes().len(),
             sections,
             workspace: bounds.iter().map(workspace).collect(),
-        })
+        }
     }
 
     fn write(&self, out: &mut impl Write) -> std::io::Result<()> {
         let tags = if self.reads_tags { "given" } else { "predicted" };
         writeln!(out, "model      {} {}", printable(self.name), printable(self.version))?;
         writeln!(out, "licence    {}", printable(self.licence))?;
+        for (key, text) in [("language", self.language), ("credits", self.credits)] {
+            for (index, line) in text.unwrap_or_default().lines().enumerate() {
+                writeln!(out, "{:<11}{}", if index == 0 { key } else { "" }, printable(line))?;
+            }
+        }
         writeln!(
             out,
             "scorer     {}, {}, {} matrix weights",
@@ -125,6 +151,9 @@ impl<'a> Report<'a> {
         writeln!(out, "kernel     {} on this machine", self.kernel)?;
         writeln!(out, "tags       {}, {tags}", self.tags.len())?;
         writeln!(out, "relations  {}", self.relations.len())?;
+        if !self.columns.is_empty() {
+            writeln!(out, "columns    {}", self.columns.join(", "))?;
+        }
         writeln!(out, "\n{:<28}{:>10}", "flash", "bytes")?;
         for section in &self.sections {
             writeln!(out, "  {:<26}{:>10}", printable(section.kind), section.bytes)?;
@@ -140,9 +169,15 @@ impl<'a> Report<'a> {
             self.flash_bytes.saturating_sub(listed)
         )?;
         writeln!(out, "  {:<26}{:>10}", "total", self.flash_bytes)?;
-        writeln!(out, "\n{:<28}{:>10}", "RAM, without the stack", "bytes")?;
-        for WorkspaceSize { max_words, bytes } in &self.workspace {
-            writeln!(out, "  {:<26}{bytes:>10}", format!("workspace for {max_words} words"))?;
+        let beside = if self.columns.is_empty() { "" } else { "  with columns" };
+        writeln!(out, "\n{:<28}{:>10}{beside}", "RAM, without the stack", "bytes")?;
+        for WorkspaceSize { max_words, bytes, bytes_with_columns } in &self.workspace {
+            let beside = bytes_with_columns.map(|it| format!("{it:>14}")).unwrap_or_default();
+            writeln!(
+                out,
+                "  {:<26}{bytes:>10}{beside}",
+                format!("workspace for {max_words} words")
+            )?;
         }
         Ok(())
     }

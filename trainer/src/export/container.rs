@@ -2,9 +2,10 @@
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
-use sprig_core::Model;
 use sprig_core::format::Encoding;
 use sprig_core::format::container::{ALIGNMENT, Entry, FORMAT_VERSION, Header, MAGIC, checksum};
+use sprig_core::scorer::sections::compact::MORPHOLOGY;
+use sprig_core::{Columns, Model};
 
 /// What a model says about itself.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +28,12 @@ impl Section {
     /// A required section.
     pub fn new(kind: &str, encoding: Encoding, bytes: Vec<u8>) -> Self {
         Self { kind: kind.to_owned(), encoding: encoding as u8, required: true, bytes }
+    }
+
+    /// The same, as a section that a reader may skip.
+    #[must_use]
+    pub fn optional(self) -> Self {
+        Self { required: false, ..self }
     }
 }
 
@@ -76,4 +83,16 @@ pub fn disassemble(model: &Model) -> (Identity, Vec<Section>) {
         bytes: bytes.to_vec(),
     });
     (identity, sections.collect())
+}
+
+/// The model file without these columns. The head behind them goes with the last.
+pub fn without(model: &Model, columns: Columns) -> Result<Vec<u8>> {
+    let (identity, mut sections) = disassemble(model);
+    let is_among =
+        |columns: Columns, section: &Section| columns.iter().any(|it| it.feature() == section.kind);
+    sections.retain(|section| !is_among(columns, section));
+    if !sections.iter().any(|section| is_among(Columns::ALL, section)) {
+        sections.retain(|section| section.kind != MORPHOLOGY);
+    }
+    assemble(&identity, &sections)
 }

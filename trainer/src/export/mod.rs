@@ -9,7 +9,7 @@ mod lexicon;
 mod quantize;
 
 pub use c_array::{C_OPENING, c_array};
-pub use container::{Identity, Section, assemble, disassemble};
+pub use container::{Identity, Section, assemble, disassemble, without};
 pub use dequantize::values;
 pub use layers::{LayerWriter, activation_range};
 pub use lexicon::LexiconBuilder;

@@ -23,7 +23,7 @@ pub fn quantize(model: &Model) -> Result<Vec<u8>> {
 pub fn quantize_with(model: &Model, embeddings: Option<Kind>) -> Result<Vec<u8>> {
     let (identity, mut sections) = disassemble(model);
     for section in &mut sections {
-        if section.required && section.encoding == Encoding::Float as u8 {
+        if section.encoding == Encoding::Float as u8 {
             let mut layers = Layers::new("network", Encoding::Float, &section.bytes);
             let mut writer = LayerWriter::default();
             while !layers.is_empty() {

@@ -44,7 +44,7 @@ impl Export {
         let Some(bits) = self.embedding_bits else { return Ok(None) };
         anyhow::ensure!(self.quantize, "--embedding-bits is for int8: add --quantize");
         anyhow::ensure!(
-            model.is_float() && model.scorer() == "compact",
+            model.is_float() && model.compact().is_some(),
             "--embedding-bits needs a float model of the compact scorer: leave it out"
         );
         match bits {

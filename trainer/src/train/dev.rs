@@ -2,7 +2,6 @@
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use sprig_core::Model;
 
 use crate::Observer;
@@ -11,7 +10,7 @@ use crate::parse::{Answers, Engine, Host, Request, given_words};
 use crate::treebank::Sentence;
 
 /// Percentages over every word with a head, without relation subtypes, as UD's scorer counts them.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct DevScores {
     /// Absent for a model that reads its tags.
     pub tags: Option<f64>,

@@ -8,9 +8,9 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use sprig_core::Model;
 use sprig_core::format::container::checksum;
-use sprig_core::format::{Encoding, TOKENIZER_SECTION};
+use sprig_core::format::{About, Encoding, TOKENIZER_SECTION};
 
-use super::checkpoint::{Checkpoint, Stage};
+use super::checkpoint::{self, Checkpoint, Stage};
 use super::curve::Curve;
 use super::{Corpus, DevScores, Example, Settings, tokenizer};
 use crate::export::{self, Identity, Section};
@@ -61,13 +61,28 @@ fn checksum_of_start(path: &Path) -> Result<u32> {
     Ok(checksum(&start))
 }
 
+/// The section with the language and the credits, if the settings or the parent state either.
+fn about(Settings { common, .. }: &Settings, corpus: &Corpus) -> Result<Option<Section>> {
+    let parent = corpus.parent.as_ref();
+    let language = common.language.as_deref().or(parent.and_then(|it| it.language.as_deref()));
+    let mut credits = Vec::from_iter(
+        parent.and_then(|it| it.credits.as_deref()).into_iter().flat_map(str::lines),
+    );
+    for line in common.credits.iter().flat_map(|credits| credits.lines()) {
+        credits.extend((!credits.contains(&line)).then_some(line));
+    }
+    let about = About { language: language.unwrap_or_default(), credits: &credits.join("\n") };
+    let section = Section::new(About::SECTION, Encoding::Plain, postcard::to_stdvec(&about)?);
+    Ok((language.is_some() || !credits.is_empty()).then(|| section.optional()))
+}
+
 /// A training run, in one or more stages.
 pub struct Run<'a> {
     pub settings: &'a Settings,
     pub corpus: &'a Corpus,
     pub observer: &'a dyn Observer,
     /// The sections that every scorer's model has.
-    shared: [Section; 2],
+    shared: Vec<Section>,
     checkpoint: Checkpoint,
     checkpoint_path: Option<PathBuf>,
     /// The stages that have ended.
@@ -96,7 +111,7 @@ impl<'a> Run<'a> {
         let sentences = corpus.sentences.iter().chain(&corpus.dev);
         let gold = sentences.map(|sentence| checksum(sentence.source().as_bytes()).to_le_bytes());
         let mut sums = Vec::from_iter(gold);
-        for Example { forms, tags, heads, relations } in &corpus.silver {
+        for Example { forms, tags, heads, relations, .. } in &corpus.silver {
             let bytes = postcard::to_stdvec(&(forms, tags, heads, relations))?;
             sums.push(checksum(&bytes).to_le_bytes());
         }
@@ -108,6 +123,7 @@ impl<'a> Run<'a> {
             settings: toml::to_string(settings)?,
             data: checksum(sums.as_flattened()),
             shards: rayon::current_num_threads(),
+            first_format: checkpoint::FORMAT,
             ..Checkpoint::default()
         };
         match checkpoint_path.filter(|_| resume) {
@@ -130,7 +146,10 @@ impl<'a> Run<'a> {
             settings,
             corpus,
             observer,
-            shared: [corpus.labels_section()?, tokenizer],
+            shared: [corpus.labels_section()?, tokenizer]
+                .into_iter()
+                .chain(about(settings, corpus)?)
+                .collect(),
             checkpoint,
             checkpoint_path: checkpoint_path.map(Path::to_owned),
             curves: Vec::new(),
@@ -145,6 +164,11 @@ impl<'a> Run<'a> {
     /// The parts to split a batch into: the threads that the run began with.
     pub fn shards(&self) -> usize {
         self.checkpoint.shards.max(1)
+    }
+
+    /// The format of checkpoint that the run began with. It ends as that release would end it.
+    pub fn first_format(&self) -> u32 {
+        self.checkpoint.first_format
     }
 
     /// A generator that depends only on the seed and on `purpose`.

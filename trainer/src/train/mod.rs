@@ -9,6 +9,7 @@ mod dev;
 mod driver;
 mod folder;
 pub mod layers;
+mod lemmas;
 pub(crate) mod loss;
 mod outcome;
 pub mod settings;

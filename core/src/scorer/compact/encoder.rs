@@ -3,148 +3,111 @@
 use core::iter::zip;
 
 use super::features::{FIRST_WORD_ROW, Features, ROOT_ROW, UNKNOWN_ROW};
-use super::{LEAST_BLOCK, MAX_LAYERS, take_block};
-use crate::arena::{Arena, bytes};
+use super::graph::{Context, Embedder};
+use super::reader::{Reader, Vectors};
+use super::{Block, LEAST_BLOCK, MAX_LAYERS};
+use crate::arena::Arena;
 use crate::hook::{Hook, Stage};
-use crate::kernel::{ROOM_BYTES, Room};
-use crate::layers::{Arithmetic, Kind, Layer, Layers, Lexicon, MAX_NORM_WIDTH};
+use crate::layers::{Arithmetic, CompactLayers, Layer, Layers};
 use crate::scorer::Job;
 use crate::{ModelError, ParseError};
 
 #[derive(Clone)]
 pub struct Encoder<'a> {
-    words: Lexicon<'a>,
-    word_vectors: Layer<'a>,
-    affixes: Lexicon<'a>,
-    affix_vectors: Layer<'a>,
-    input: Layer<'a>,
+    pub embedder: Embedder<Vectors<'a>, Layer<'a>>,
     /// Read again for each sentence, so that a model's size in RAM does not grow with its depth.
     context: Layers<'a>,
-    context_layers: usize,
+    pub depth: usize,
 }
 
-/// One context layer.
-struct Context<'a> {
-    taps: Layer<'a>,
-    /// Left to right, then right to left. Each gives `z`, `f` and `o` for half of the channels.
-    gates: [Layer<'a>; 2],
-    output: Layer<'a>,
-}
-
-impl<'a> Context<'a> {
-    fn read(layers: &mut Layers<'a>, width: usize) -> Result<Self, ModelError> {
-        Ok(Self {
-            taps: layers.shaped(Kind::Gains, 3, width)?,
-            gates: [layers.linear(width, 3 * width / 2)?, layers.linear(width, 3 * width / 2)?],
-            output: layers.linear(width, width)?,
-        })
-    }
-}
+type StoredContext<'a> = Context<Layer<'a>, Layer<'a>>;
 
 /// The encoder's working memory.
-struct Rows<'a, A: Arithmetic> {
+struct Activations<'a, A: Arithmetic> {
     width: usize,
     /// The sum of the layers so far: a row for the root and for each word.
     residual: &'a mut [A::Wide],
-    /// The input of a context layer's gates.
-    convolved: &'a mut [A::Narrow],
-    /// The input of a context layer's output.
-    pooled: &'a mut [A::Narrow],
-    /// Rows of [`Encoder::block_width`] values, for whatever step is running.
-    block: &'a mut [A::Wide],
-    block_rows: usize,
+    /// The input of the first linear layer, and then of each context layer's gates.
+    inputs: &'a mut [A::Narrow],
     state: &'a mut [A::Wide],
-    room: &'a mut Room,
+    /// Rows for one direction's gates, or for a word's embeddings.
+    block: Block<'a, A>,
 }
 
 impl<'a> Encoder<'a> {
-    pub fn open(layers: &mut Layers<'a>, context_layers: usize) -> Result<Self, ModelError> {
-        let words = layers.lexicon()?;
-        let word_vectors = layers.embedding()?;
-        let affixes = layers.lexicon()?;
-        let affix_vectors = layers.embedding()?;
-        let input = layers.take(Kind::Linear)?;
-        let width = input.rows;
-        layers.check(
-            word_vectors.rows == FIRST_WORD_ROW + words.keys()
-                && affix_vectors.rows == affixes.keys()
-                && input.columns == word_vectors.columns + affix_vectors.columns
-                && input.columns.is_multiple_of(4)
-                && input.columns <= 2 * MAX_NORM_WIDTH,
-            "its embeddings do not fit",
-        )?;
-        layers.check(
-            width.is_multiple_of(8) && width <= MAX_NORM_WIDTH && context_layers <= MAX_LAYERS,
-            "its width or depth is out of range",
-        )?;
-        let context = *layers;
-        for _ in 0..context_layers {
-            Context::read(layers, width)?;
+    pub fn open(reader: &mut Reader<'a>) -> Result<Self, ModelError> {
+        let depth = reader.layers.settings::<u8>()?.into();
+        reader.layers.check(depth <= MAX_LAYERS, "its depth is out of range")?;
+        let (embedder, context) = (Embedder::build(reader)?, reader.layers);
+        for layer in 0..depth {
+            Context::build(reader, embedder.input.rows, layer)?;
         }
-        Ok(Self { words, word_vectors, affixes, affix_vectors, input, context, context_layers })
+        Ok(Self { embedder, context, depth })
     }
 
     pub fn width(&self) -> usize {
-        self.input.rows
+        self.embedder.input.rows
     }
 
-    /// Room for one direction's gates, or for a word's embeddings.
-    fn block_width(&self) -> usize {
-        (3 * self.width() / 2).max(self.input.columns)
+    fn take<'w, A: Arithmetic>(
+        &self,
+        words: usize,
+        arena: &mut Arena<'w>,
+    ) -> Result<Activations<'w, A>, ParseError> {
+        let (count, width, embedded) = (words + 1, self.width(), self.embedder.input.columns);
+        Ok(Activations {
+            width,
+            residual: arena.take(count * width)?,
+            inputs: arena.take(count * width.max(embedded))?,
+            state: arena.take(width)?,
+            block: Block::take(arena, count.max(LEAST_BLOCK), embedded.max(3 * width / 2))?,
+        })
     }
 
-    pub fn scratch_bytes<A: Arithmetic>(&self, rows: usize) -> usize {
-        bytes::<A::Wide>(rows * self.width())
-            + bytes::<A::Narrow>(rows * self.width().max(self.input.columns))
-            + bytes::<A::Wide>(self.width())
-            + bytes::<A::Wide>(LEAST_BLOCK * self.block_width())
-            + ROOM_BYTES
+    pub fn scratch_bytes<A: Arithmetic>(&self, words: usize) -> usize {
+        Arena::measure(|arena| self.take::<A>(words, arena).map(drop))
     }
 
-    /// Fills `encoded` with a row for the root and for each word, as input for `reader`.
+    /// Fills `encoded` with a row for the root and for each word, as input for `head`.
     #[inline(never)]
-    pub fn encode<A: Arithmetic>(
+    pub fn encode<A: CompactLayers>(
         &self,
         math: A,
         job: &mut Job,
-        reader: &Layer,
+        head: &Layer,
         encoded: &mut [A::Narrow],
         mut arena: Arena,
     ) -> Result<(), ParseError> {
-        let (count, width) = (job.heads.len() + 1, self.width());
-        let residual = arena.take(count * width)?;
-        let inputs = arena.take(count * width.max(self.input.columns))?;
-        let state = arena.take(width)?;
-        let room = arena.take_one()?;
-        let (block_rows, block) =
-            take_block::<A>(&mut arena, count.max(LEAST_BLOCK), self.block_width())?;
+        let (words, width, first) = (job.heads.len(), self.width(), &self.embedder.input);
+        let mut memory = self.take::<A>(words, &mut arena)?;
 
         job.hook.enter(Stage::Features);
-        let vector = &mut block[..self.input.columns];
-        for (position, input) in (0..count).zip(inputs.chunks_exact_mut(vector.len())) {
+        let vector = &mut memory.block.values[..first.columns];
+        for (position, input) in (0..words + 1).zip(memory.inputs.chunks_exact_mut(vector.len())) {
             job.hook.poll()?;
             self.embed(math, position.checked_sub(1).map(|word| job.forms.get(word)), vector);
-            math.narrow(&self.input, vector, input);
+            math.narrow(first, vector, input);
         }
-        math.linear_in(room, &self.input, inputs, residual, job.hook)?;
+        math.linear(memory.block.kernel, first, memory.inputs, memory.residual, job.hook)?;
 
-        let convolved = &mut inputs[..count * width];
-        let mut rows =
-            Rows { width, residual, convolved, pooled: encoded, block, block_rows, state, room };
-        let mut layers = self.context;
-        for _ in 0..self.context_layers {
-            let layer = Context::read(&mut layers, width).map_err(|_| ParseError::InvalidModel)?;
+        let reader = &mut Reader::new(self.context);
+        for depth in 0..self.depth {
+            let layer = Context::build(reader, width, depth);
+            let layer = layer.map_err(|_| ParseError::InvalidModel)?;
             job.hook.enter(Stage::Norm);
-            rows.convolve(math, &layer, job.hook)?;
+            memory.convolve(math, &layer, job.hook)?;
             job.hook.enter(Stage::Gates);
-            rows.pool(math, &layer, job.hook)?;
-            rows.add_output(math, &layer, job.hook)?;
+            // Until the last norm, `encoded` holds the input of each layer's output.
+            memory.pool(math, &layer, encoded, job.hook)?;
+            memory.add_output(math, &layer, encoded, job.hook)?;
         }
         job.hook.enter(Stage::Norm);
-        for (row, encoded) in zip(residual.chunks_exact(width), encoded.chunks_exact_mut(width)) {
+        for (row, encoded) in
+            zip(memory.residual.chunks_exact(width), encoded.chunks_exact_mut(width))
+        {
             job.hook.poll()?;
-            math.normalize(row, state);
-            math.narrow(reader, state, encoded);
+            math.normalize(row, memory.state);
+            math.narrow(head, memory.state, encoded);
         }
         Ok(())
     }
@@ -153,22 +116,28 @@ impl<'a> Encoder<'a> {
     #[inline(never)]
     fn embed<A: Arithmetic>(&self, math: A, form: Option<&str>, vector: &mut [A::Wide]) {
         bytemuck::fill_zeroes(vector);
-        let (word, affixes) = vector.split_at_mut(self.word_vectors.columns);
+        let Embedder { words, affixes, .. } = &self.embedder;
+        let (word, sum) = vector.split_at_mut(words.embedding.columns);
         let Some(features) = form.map(Features::of) else {
-            return math.embed(&self.word_vectors, ROOT_ROW, word);
+            return math.embed(&words.embedding, ROOT_ROW, word);
         };
-        let row = self.words.find(features.word).map_or(UNKNOWN_ROW, |at| FIRST_WORD_ROW + at);
-        math.embed(&self.word_vectors, row, word);
-        for row in features.affixes.iter().filter_map(|&key| self.affixes.find(key)) {
-            math.embed(&self.affix_vectors, row, affixes);
+        let row = words.lexicon.find(features.word).map_or(UNKNOWN_ROW, |at| FIRST_WORD_ROW + at);
+        math.embed(&words.embedding, row, word);
+        for row in features.affixes.iter().filter_map(|&key| affixes.lexicon.find(key)) {
+            math.embed(&affixes.embedding, row, sum);
         }
     }
 }
 
-impl<A: Arithmetic> Rows<'_, A> {
+impl<A: CompactLayers> Activations<'_, A> {
     /// Normalizes each row and weighs it with its neighbours. Beyond the ends lie zeros.
-    fn convolve(&mut self, math: A, layer: &Context, hook: &mut Hook) -> Result<(), ParseError> {
-        let (mut before, rest) = self.block.split_at_mut(self.width);
+    fn convolve(
+        &mut self,
+        math: A,
+        layer: &StoredContext,
+        hook: &mut Hook,
+    ) -> Result<(), ParseError> {
+        let (mut before, rest) = self.block.values.split_at_mut(self.width);
         let (mut here, rest) = rest.split_at_mut(self.width);
         let mut after = &mut rest[..self.width];
         let mut coming = self.residual.chunks_exact(self.width);
@@ -178,7 +147,7 @@ impl<A: Arithmetic> Rows<'_, A> {
         };
         bytemuck::fill_zeroes(before);
         advance(here);
-        for convolved in self.convolved.chunks_exact_mut(self.width) {
+        for convolved in self.inputs[..self.residual.len()].chunks_exact_mut(self.width) {
             hook.poll()?;
             advance(after);
             math.convolve(&layer.taps, [before, here, after], self.state);
@@ -189,35 +158,47 @@ impl<A: Arithmetic> Rows<'_, A> {
     }
 
     /// Runs the gates a block and a direction at a time, each into its half of the channels.
-    fn pool(&mut self, math: A, layer: &Context, hook: &mut Hook) -> Result<(), ParseError> {
+    fn pool(
+        &mut self,
+        math: A,
+        layer: &StoredContext,
+        pooled: &mut [A::Narrow],
+        hook: &mut Hook,
+    ) -> Result<(), ParseError> {
         let (width, half) = (self.width, self.width / 2);
         let count = self.residual.len() / width;
-        let (state, shown) = self.state.split_at_mut(half);
+        let (state, output) = self.state.split_at_mut(half);
         for (direction, gates) in layer.gates.iter().enumerate() {
             // The `step`th of `steps` in this direction.
             let order = |step, steps: usize| if direction == 0 { step } else { steps - 1 - step };
             bytemuck::fill_zeroes(state);
-            let blocks = count.div_ceil(self.block_rows);
-            for first in (0..blocks).map(|step| order(step, blocks) * self.block_rows) {
-                let rows = self.block_rows.min(count - first);
-                let block = &mut self.block[..rows * gates.rows];
-                math.linear_in(self.room, gates, &self.convolved[first * width..], block, hook)?;
+            let blocks = count.div_ceil(self.block.rows);
+            for first in (0..blocks).map(|step| order(step, blocks) * self.block.rows) {
+                let rows = self.block.rows.min(count - first);
+                let block = &mut self.block.values[..rows * gates.rows];
+                math.linear(self.block.kernel, gates, &self.inputs[first * width..], block, hook)?;
                 for row in (0..rows).map(|step| order(step, rows)) {
                     hook.poll()?;
-                    math.pool(&block[row * gates.rows..], state, shown);
-                    let pooled = &mut self.pooled[(first + row) * width + direction * half..];
-                    math.narrow(&layer.output, shown, pooled);
+                    math.pool(&block[row * gates.rows..], state, output);
+                    let pooled = &mut pooled[(first + row) * width + direction * half..];
+                    math.narrow(&layer.output, output, pooled);
                 }
             }
         }
         Ok(())
     }
 
-    fn add_output(&mut self, math: A, layer: &Context, hook: &mut Hook) -> Result<(), ParseError> {
-        let step = self.block_rows * self.width;
-        for (pooled, residual) in zip(self.pooled.chunks(step), self.residual.chunks_mut(step)) {
-            math.linear_in(self.room, &layer.output, pooled, self.block, hook)?;
-            math.add(self.block, residual);
+    fn add_output(
+        &mut self,
+        math: A,
+        layer: &StoredContext,
+        pooled: &[A::Narrow],
+        hook: &mut Hook,
+    ) -> Result<(), ParseError> {
+        let step = self.block.rows * self.width;
+        for (pooled, residual) in zip(pooled.chunks(step), self.residual.chunks_mut(step)) {
+            math.linear(self.block.kernel, &layer.output, pooled, self.block.values, hook)?;
+            math.add(self.block.values, residual);
         }
         Ok(())
     }

@@ -1,24 +1,31 @@
 //! The compact scorer: context layers once for each word, then a cheap score for each arc.
 //!
-//! `docs/model-format.md` lists the layers of its section.
+//! A model is an encoder and a list of heads, each in a section of its own.
 
+mod arcs;
+#[cfg(columns)]
+pub mod columns;
 mod encoder;
 pub mod features;
-mod heads;
-
-use serde::{Deserialize, Serialize};
+pub mod graph;
+mod labels;
+#[cfg(columns)]
+pub mod lemmas;
+mod reader;
+mod tags;
 
 use self::encoder::Encoder;
-use self::heads::Heads;
+use self::graph::{ArcHead, LabelHead, TagHead, Width};
+use self::reader::Reader;
+pub use self::reader::Vectors;
 use super::Job;
-use crate::arena::{self, Arena};
+use super::sections::compact as section;
+use crate::arena::Arena;
 use crate::decode::Decoder;
 use crate::format::Labels;
 use crate::format::container::Container;
-use crate::layers::Arithmetic;
-use crate::{ModelError, ParseError};
-
-pub const SECTION: &str = "compact";
+use crate::layers::{Arithmetic, CompactLayers, Layer};
+use crate::{Columns, ModelError, ParseError};
 
 /// The most context layers in a network.
 pub const MAX_LAYERS: usize = 32;
@@ -27,53 +34,121 @@ pub const MAX_LAYERS: usize = 32;
 /// more, and gives the same bits.
 const LEAST_BLOCK: usize = 4;
 
-/// What the layers' shapes do not say.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Settings {
-    pub context_layers: u8,
-    pub decoder: Decoder,
-}
-
 /// A network whose layers fit each other.
 #[derive(Clone)]
 pub struct Network<'a> {
     encoder: Encoder<'a>,
-    heads: Heads<'a>,
+    tags: TagHead<Layer<'a>, Layer<'a>>,
+    arcs: ArcHead<Layer<'a>, Layer<'a>>,
+    relations: LabelHead<Layer<'a>, Layer<'a>>,
+    pub decoder: Decoder,
+    #[cfg(columns)]
+    pub columns: columns::ColumnHeads<'a>,
 }
 
 impl<'a> Network<'a> {
-    pub fn open(container: &Container<'a>, labels: &Labels) -> Result<Self, ModelError> {
-        let mut layers = container.layers(SECTION)?;
-        let settings: Settings = layers.settings()?;
-        let encoder = Encoder::open(&mut layers, settings.context_layers.into())?;
-        let heads = Heads::open(&mut layers, encoder.width(), labels, settings.decoder)?;
-        layers.check(layers.is_empty(), "it has layers to spare")?;
-        Ok(Self { encoder, heads })
+    pub fn open(file: &Container<'a>, names: &Labels) -> Result<Self, ModelError> {
+        // The one section has all of the settings first, and then the same layers.
+        let is_whole = file.section(section::WHOLE).is_some();
+        let enter = |reader: &mut Reader<'a>, kind| match is_whole {
+            true => Ok(()),
+            false => reader.enter(file, kind),
+        };
+        let first = if is_whole { section::WHOLE } else { section::ENCODER };
+        let reader = &mut Reader::new(file.layers(first)?);
+        let mut settings = reader.layers;
+        let encoder = Encoder::open(reader)?;
+        let (width, relations) = (encoder.width(), names.relations.count());
+
+        let by_relation = !is_whole && file.section(section::TAGS_2).is_some();
+        enter(reader, if by_relation { section::TAGS_2 } else { section::TAGS })?;
+        let tags =
+            TagHead::build(reader, width, names.tags.count(), by_relation.then_some(relations))?;
+
+        enter(reader, section::ARCS)?;
+        let decoder = match is_whole {
+            true => settings.settings::<(u8, Decoder)>()?.1,
+            false => reader.layers.settings()?,
+        };
+        let arcs = ArcHead::build(reader, width)?;
+
+        enter(reader, section::RELATIONS)?;
+        let relations = LabelHead::relations(reader, width, relations)?;
+        #[cfg(columns)]
+        let columns = columns::ColumnHeads::open(file, reader, width, names)?;
+        reader.finish()?;
+        Ok(Self {
+            encoder,
+            tags,
+            arcs,
+            relations,
+            decoder,
+            #[cfg(columns)]
+            columns,
+        })
     }
 
-    pub fn decoder(&self) -> Decoder {
-        self.heads.decoder
+    /// The number of context layers.
+    pub fn depth(&self) -> usize {
+        self.encoder.depth
     }
 
-    pub fn scratch_bytes<A: Arithmetic>(&self, words: usize) -> usize {
-        arena::bytes::<A::Narrow>((words + 1) * self.encoder.width())
-            + self.encoder.scratch_bytes::<A>(words + 1).max(self.heads.scratch_bytes::<A>(words))
+    /// The vectors of its words, and of its affixes.
+    pub fn vectors(&self) -> [&Vectors<'a>; 2] {
+        [&self.encoder.embedder.words, &self.encoder.embedder.affixes]
     }
 
-    pub fn parse<A: Arithmetic>(
+    /// One of its widths, unless it lacks that head.
+    pub fn width(&self, width: Width) -> Option<usize> {
+        match width {
+            Width::Encoder => Some(self.encoder.width()),
+            Width::Arcs => Some(self.arcs.pair.head.rows),
+            Width::Relations => Some(self.relations.pair.head.rows),
+            #[cfg(columns)]
+            Width::Morphology => self.columns.width(),
+            #[cfg(not(columns))]
+            Width::Morphology => None,
+        }
+    }
+
+    #[cfg_attr(not(columns), allow(unused_variables))]
+    pub fn scratch_bytes<A: Arithmetic, const COLUMNS: bool>(
+        &self,
+        words: usize,
+        columns: Columns,
+    ) -> usize {
+        let stages = self.encoder.scratch_bytes::<A>(words);
+        let stages = stages.max(self.arcs.scratch_bytes::<A>(words, self.decoder));
+        let stages = stages.max(self.relations.relations_bytes::<A>(words));
+        let stages = stages.max(self.tags.scratch_bytes::<A>(words));
+        #[cfg(columns)]
+        let stages = match COLUMNS && !columns.is_empty() {
+            true => stages.max(self.columns.scratch_bytes::<A>(words)),
+            false => stages,
+        };
+        Arena::measure(|arena| self.take_encoded::<A>(words, arena).map(drop)) + stages
+    }
+
+    /// Each stage is kept out of line, so that their stack frames do not add up.
+    pub fn parse<A: CompactLayers, const COLUMNS: bool>(
         &self,
         math: A,
         job: &mut Job,
         mut arena: Arena,
     ) -> Result<(), ParseError> {
         let encoded = self.encode(math, job, &mut arena)?;
-        self.heads.choose_tags(math, job, encoded, arena.scope())?;
-        self.heads.choose_heads(math, job, encoded, arena.scope())?;
-        self.heads.choose_relations(math, job, encoded, arena)
+        self.arcs.choose_heads(math, self.decoder, job, encoded, arena.scope())?;
+        self.relations.choose_relations(math, job, encoded, arena.scope())?;
+        self.tags.choose_tags(math, job, encoded, arena.scope())?;
+        #[cfg(columns)]
+        if COLUMNS && !job.columns.is_empty() {
+            self.columns.fill(math, job, encoded, arena)?;
+        }
+        Ok(())
     }
 
     /// Only scores the arcs, so that the trainer can hold its own forward pass to this one.
-    pub fn score_arcs<A: Arithmetic>(
+    pub fn score_arcs<A: CompactLayers>(
         &self,
         math: A,
         job: &mut Job,
@@ -81,31 +156,46 @@ impl<'a> Network<'a> {
         mut arena: Arena,
     ) -> Result<(), ParseError> {
         let encoded = self.encode(math, job, &mut arena)?;
-        self.heads.score_arcs(math, job, encoded, arcs, arena)
+        self.arcs.score_arcs(math, job, encoded, arcs, arena)
     }
 
     /// A row for the root and for each word. Nothing else outlives a stage.
-    fn encode<'w, A: Arithmetic>(
+    fn take_encoded<'w, A: Arithmetic>(
+        &self,
+        words: usize,
+        arena: &mut Arena<'w>,
+    ) -> Result<&'w mut [A::Narrow], ParseError> {
+        arena.take((words + 1) * self.encoder.width())
+    }
+
+    fn encode<'w, A: CompactLayers>(
         &self,
         math: A,
         job: &mut Job,
         arena: &mut Arena<'w>,
     ) -> Result<&'w [A::Narrow], ParseError> {
-        let encoded = arena.take((job.heads.len() + 1) * self.encoder.width())?;
-        self.encoder.encode(math, job, self.heads.input(), encoded, arena.scope())?;
+        let encoded = self.take_encoded::<A>(job.heads.len(), arena)?;
+        // Any layer that reads the encoder's rows has their scale.
+        self.encoder.encode(math, job, &self.tags.scores, encoded, arena.scope())?;
         Ok(encoded)
     }
 }
 
-/// Takes as many rows of `width` values as fit, up to `rows`, and says how many.
-fn take_block<'a, A: Arithmetic>(
-    arena: &mut Arena<'a>,
+/// What every stage takes last: the kernel's memory, and as many rows as then fit.
+struct Block<'a, A: Arithmetic> {
+    kernel: &'a mut [u32],
     rows: usize,
-    width: usize,
-) -> Result<(usize, &'a mut [A::Wide]), ParseError> {
-    /// More would only leave the first-level cache.
-    const MOST: usize = 64;
-    let fit = arena.free() / (width * size_of::<A::Wide>()).max(1);
-    let rows = (fit / LEAST_BLOCK * LEAST_BLOCK).clamp(LEAST_BLOCK, MOST).min(rows).max(1);
-    Ok((rows, arena.take(rows * width)?))
+    values: &'a mut [A::Wide],
+}
+
+impl<'a, A: Arithmetic> Block<'a, A> {
+    /// Takes up to `rows` rows of `width` values.
+    fn take(arena: &mut Arena<'a>, rows: usize, width: usize) -> Result<Self, ParseError> {
+        /// More would only leave the first-level cache.
+        const MOST: usize = 64;
+        let kernel = arena.take(crate::kernel::SCRATCH_WORDS)?;
+        let fit = arena.free() / (width * size_of::<A::Wide>()).max(1);
+        let rows = (fit / LEAST_BLOCK * LEAST_BLOCK).clamp(LEAST_BLOCK, MOST).min(rows).max(1);
+        Ok(Self { kernel, rows, values: arena.take(rows * width)? })
+    }
 }

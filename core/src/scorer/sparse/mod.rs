@@ -8,13 +8,12 @@ pub mod features;
 
 use self::features::{Arc, Node, Table};
 use super::Job;
-use crate::arena::{self, Arena};
-use crate::decode::{Decoder, Score};
+pub use super::sections::SPARSE as SECTION;
+use crate::arena::Arena;
+use crate::decode::{Decoder, Score, take_arcs};
 use crate::format::container::Container;
-use crate::layers::{Arithmetic, GATHER_COLUMNS, Kind, Layer, Layers};
+use crate::layers::{GATHER_COLUMNS, Kind, Layer, Layers, SparseLayers};
 use crate::{ModelError, ParseError};
-
-pub const SECTION: &str = "sparse";
 
 #[derive(Clone)]
 struct Weights<'a> {
@@ -50,26 +49,24 @@ impl<'a> Sparse<'a> {
         Ok(Self { decoder, arcs, relations })
     }
 
-    pub fn scratch_bytes<A: Arithmetic>(&self, words: usize) -> usize {
-        let scoring = arena::bytes::<Node>(words + 1) + arena::bytes::<u32>(words);
-        arena::bytes::<A::Score>((words + 1) * (words + 1))
-            + scoring.max(self.decoder.scratch_bytes::<A::Score>(words))
+    pub fn scratch_bytes<A: SparseLayers>(&self, words: usize) -> usize {
+        let scoring = Arena::measure(|arena| take(words, arena).map(drop));
+        self.decoder.bytes_with::<A::Score>(words, scoring)
     }
 
-    pub fn parse<A: Arithmetic>(
+    pub fn parse<A: SparseLayers>(
         &self,
         math: A,
         job: &mut Job,
         mut arena: Arena,
     ) -> Result<(), ParseError> {
-        let words = job.heads.len();
-        let scores = arena.take((words + 1) * (words + 1))?;
+        let scores = take_arcs(job.heads.len(), &mut arena)?;
         self.score_arcs(math, job, scores, arena.scope())?;
-        self.decoder.best(scores, words, job.mask, arena.scope(), job.heads, job.hook)?;
+        job.decode(self.decoder, scores, arena.scope())?;
         self.choose_relations(math, job, arena)
     }
 
-    fn score_arcs<A: Arithmetic>(
+    fn score_arcs<A: SparseLayers>(
         &self,
         math: A,
         job: &mut Job,
@@ -77,15 +74,16 @@ impl<'a> Sparse<'a> {
         mut arena: Arena,
     ) -> Result<(), ParseError> {
         let Weights { table, layer } = &self.arcs;
-        let nodes = describe(job, &mut arena)?;
-        Arc::try_for_each(nodes, arena.take(job.heads.len())?, |arc| {
+        let (nodes, between) = take(job.heads.len(), &mut arena)?;
+        describe(job, nodes)?;
+        Arc::try_for_each(nodes, between, |arc| {
             scores[arc.head * nodes.len() + arc.dependent] =
                 math.gather(layer, table.arc_slots(nodes, arc));
             job.hook.poll()
         })
     }
 
-    fn choose_relations<A: Arithmetic>(
+    fn choose_relations<A: SparseLayers>(
         &self,
         math: A,
         job: &mut Job,
@@ -93,7 +91,8 @@ impl<'a> Sparse<'a> {
     ) -> Result<(), ParseError> {
         let Weights { table, layer } = &self.relations;
         // Hashing the words again costs little, and leaves the decoder all of the arena.
-        let nodes = describe(job, &mut arena)?;
+        let (nodes, _) = take(job.heads.len(), &mut arena)?;
+        describe(job, nodes)?;
         for (index, &head) in job.heads.iter().enumerate() {
             let features = table.relation_slots(nodes, job.heads, index + 1);
             let mut best = (0, A::Score::FORBIDDEN);
@@ -113,12 +112,19 @@ impl<'a> Sparse<'a> {
     }
 }
 
-fn describe<'a>(job: &mut Job, arena: &mut Arena<'a>) -> Result<&'a [Node], ParseError> {
-    let nodes = arena.take(job.heads.len() + 1)?;
+/// A node for the root and for each word, and a place for the tags that lie within an arc.
+fn take<'a>(
+    words: usize,
+    arena: &mut Arena<'a>,
+) -> Result<(&'a mut [Node], &'a mut [u32]), ParseError> {
+    Ok((arena.take(words + 1)?, arena.take(words)?))
+}
+
+fn describe(job: &mut Job, nodes: &mut [Node]) -> Result<(), ParseError> {
     for (position, node) in nodes.iter_mut().enumerate() {
         job.hook.poll()?;
         let form = job.forms.get(position.saturating_sub(1));
         *node = features::describe(position, form, job.tags);
     }
-    Ok(nodes)
+    Ok(())
 }

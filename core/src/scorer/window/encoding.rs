@@ -6,15 +6,17 @@ use super::features::{self, DUMMIES, row};
 use super::network::Network;
 use super::{BLOCK, Shape};
 use crate::ParseError;
-use crate::arena::{Arena, bytes};
+use crate::arena::Arena;
 use crate::decode::Factor;
 use crate::hook::Hook;
-use crate::kernel::GROUP;
-use crate::layers::{Arithmetic, Layer, Pooling};
+use crate::kernel::{self, GROUP};
+use crate::layers::{Layer, Pooling, WindowLayers};
 use crate::scorer::Job;
 
+type Kept<'a, Wide> = ([&'a mut [Wide]; 2], &'a mut [u8]);
+
 /// A sentence as one network sees it.
-pub struct Encoding<'a, A: Arithmetic> {
+pub struct Encoding<'a, A: WindowLayers> {
     pub network: &'a Network<'a>,
     pub words: usize,
     /// Each node's projection of the window around each position and dummy.
@@ -26,18 +28,25 @@ pub struct Encoding<'a, A: Arithmetic> {
     distance_rows: &'a [u8],
 }
 
-impl<'a, A: Arithmetic> Encoding<'a, A> {
+impl<'a, A: WindowLayers> Encoding<'a, A> {
+    /// What an encoding keeps: `projected`, `filtered` and `distance_rows`.
+    fn take(
+        shape: &Shape,
+        words: usize,
+        arena: &mut Arena<'a>,
+    ) -> Result<Kept<'a, A::Wide>, ParseError> {
+        let projected = arena.take(shape.nodes() * (words + 1 + DUMMIES) * shape.window_width())?;
+        Ok(([projected, arena.take(words * shape.pooled_width())?], arena.take(3 * words)?))
+    }
+
     /// The bytes that an encoding keeps.
     pub fn bytes(shape: &Shape, words: usize) -> usize {
-        bytes::<A::Wide>(shape.nodes() * (words + 1 + DUMMIES) * shape.window_width())
-            + bytes::<A::Wide>(words * shape.pooled_width())
-            + bytes::<u8>(3 * words)
+        Arena::measure(|arena| Encoding::<A>::take(shape, words, arena).map(drop))
     }
 
     /// The further bytes that [`new`](Self::new) needs while it runs.
     pub fn scratch_bytes(shape: &Shape, words: usize) -> usize {
-        let pair = 2 * usize::from(shape.embedding);
-        bytes::<A::Wide>((row::SPECIAL + words) * pair) + bytes::<A::Narrow>(input_cells(shape))
+        Arena::measure(|arena| take_windows::<A>(shape, words, arena).map(drop))
     }
 
     pub fn new(
@@ -48,22 +57,16 @@ impl<'a, A: Arithmetic> Encoding<'a, A> {
     ) -> Result<Self, ParseError> {
         let (shape, words) = (&network.shape, job.heads.len());
         let per_node = (words + 1 + DUMMIES) * shape.window_width();
-        let projected = arena.take(shape.nodes() * per_node)?;
-        let filtered = arena.take(words * shape.pooled_width())?;
-        let distance_rows = arena.take(3 * words)?;
+        let ([projected, filtered], distance_rows) = Self::take(shape, words, arena)?;
         for (index, row) in distance_rows.iter_mut().enumerate() {
             let node = if index < 2 * words { words } else { words + 1 };
             *row = features::convolution_distance(index + 1, node, words) as u8;
         }
 
-        let mut scratch = arena.scope();
-        let mut windows = Windows {
-            math,
-            words,
-            pair: 2 * usize::from(shape.embedding),
-            vectors: embed(math, network, job, &mut scratch)?,
-            input: scratch.take(input_cells(shape))?,
-        };
+        let (vectors, input) = take_windows::<A>(shape, words, &mut arena.scope())?;
+        embed(math, network, job, vectors)?;
+        let mut windows =
+            Windows { math, words, pair: 2 * usize::from(shape.embedding), vectors, input };
         for (linear, output) in zip(&network.projections, projected.chunks_mut(per_node.max(1))) {
             windows.project(linear, 0, output, job.hook)?;
         }
@@ -108,23 +111,28 @@ impl<'a, A: Arithmetic> Encoding<'a, A> {
     }
 }
 
-/// Room for a block of the widest window that the network reads.
-fn input_cells(shape: &Shape) -> usize {
+/// The place for each row's vectors, and for a block of the widest window that the network reads.
+#[allow(clippy::type_complexity, reason = "it is a pair")]
+fn take_windows<'a, A: WindowLayers>(
+    shape: &Shape,
+    words: usize,
+    arena: &mut Arena<'a>,
+) -> Result<(&'a mut [A::Wide], &'a mut [A::Narrow]), ParseError> {
     let local = if shape.window_width() > 0 { shape.window } else { 0 };
     let filtered = if shape.pooled_width() > 0 { shape.convolution_window } else { 0 };
-    let inputs = 2 * usize::from(local.max(filtered)) * usize::from(shape.embedding);
-    BLOCK * inputs.next_multiple_of(GROUP)
+    let pair = 2 * usize::from(shape.embedding);
+    let inputs = (pair * usize::from(local.max(filtered))).next_multiple_of(GROUP);
+    Ok((arena.take((row::SPECIAL + words) * pair)?, arena.take(BLOCK * inputs)?))
 }
 
 /// The word vector beside the tag vector, for each special row and then for each word.
-fn embed<'a, A: Arithmetic>(
+fn embed<A: WindowLayers>(
     math: A,
     network: &Network,
     job: &mut Job,
-    arena: &mut Arena<'a>,
-) -> Result<&'a [A::Wide], ParseError> {
+    vectors: &mut [A::Wide],
+) -> Result<(), ParseError> {
     let width = network.word_vectors.columns;
-    let vectors = arena.take((row::SPECIAL + job.tags.len()) * 2 * width)?;
     bytemuck::fill_zeroes(vectors);
     for (index, pair) in vectors.chunks_exact_mut(2 * width).enumerate() {
         job.hook.poll()?;
@@ -138,11 +146,11 @@ fn embed<'a, A: Arithmetic>(
         math.embed(&network.word_vectors, rows[0], word);
         math.embed(&network.tag_vectors, rows[1], tag);
     }
-    Ok(vectors)
+    Ok(())
 }
 
 /// Applies linear layers to windows of a sentence's vectors.
-struct Windows<'a, A: Arithmetic> {
+struct Windows<'a, A: WindowLayers> {
     math: A,
     words: usize,
     /// The width of a word's and a tag's vector together.
@@ -151,7 +159,7 @@ struct Windows<'a, A: Arithmetic> {
     input: &'a mut [A::Narrow],
 }
 
-impl<A: Arithmetic> Windows<'_, A> {
+impl<A: WindowLayers> Windows<'_, A> {
     /// Fills `output` with a row for each node from `first` on.
     fn project(
         &mut self,
@@ -173,7 +181,7 @@ impl<A: Arithmetic> Windows<'_, A> {
                     self.math.narrow(linear, &self.vectors[row * self.pair..], input);
                 }
             }
-            self.math.linear(linear, input, output, hook)?;
+            self.math.linear(&mut kernel::scratch(), linear, input, output, hook)?;
         }
         Ok(())
     }

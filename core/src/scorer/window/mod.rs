@@ -65,9 +65,9 @@ pub use settings::{Combiner, Convolution, Ensemble, Shape};
 pub use crate::decode::{Factor, Pruning};
 
 /// The section that makes a model a window model.
-pub const SECTION: &str = "window";
+pub const SECTION: &str = super::sections::WINDOW[0];
 /// The networks' sections, from order 1 up.
-pub const ORDER_SECTIONS: [&str; 3] = ["window-1", "window-2", "window-3"];
+pub const ORDER_SECTIONS: &[&str] = super::sections::WINDOW.split_at(1).1;
 
 /// The factors, or the windows, that go through a layer together.
 const BLOCK: usize = 16;

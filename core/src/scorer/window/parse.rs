@@ -9,11 +9,11 @@ use super::stages::{
     alone, best_score, choose_heads, choose_relations, every_arc, prune, score_arcs, weigh_heads,
 };
 use super::{Combiner, Ensemble, ORDER_SECTIONS, SECTION, Shape};
-use crate::arena::{Arena, bytes};
+use crate::arena::Arena;
 use crate::decode::{self, ArcMask, Decoder, Forest, Pruning};
 use crate::format::Labels;
 use crate::format::container::Container;
-use crate::layers::{Arithmetic, Layer, Layers};
+use crate::layers::{Layer, Layers, WindowLayers};
 use crate::scorer::Job;
 use crate::{ModelError, ParseError};
 
@@ -62,6 +62,10 @@ impl<'a> Networks<'a> {
         self.sections.iter().flatten().map(|(shape, _)| shape)
     }
 
+    pub fn order(&self) -> u8 {
+        self.ensemble.order
+    }
+
     pub fn decoder(&self) -> Decoder {
         if self.ensemble.spanning { Decoder::Spanning } else { Decoder::Eisner }
     }
@@ -71,7 +75,7 @@ impl<'a> Networks<'a> {
         self.sections[index].map(read).transpose().map_err(|_| ParseError::InvalidModel)
     }
 
-    pub fn scratch_bytes<A: Arithmetic>(&self, words: usize) -> usize {
+    pub fn scratch_bytes<A: WindowLayers>(&self, words: usize) -> usize {
         let Ensemble { order, pruning, .. } = self.ensemble;
         if order == 1 {
             return self
@@ -92,27 +96,27 @@ impl<'a> Networks<'a> {
     }
 
     /// The bytes that [`prune`](Self::prune) takes.
-    pub(super) fn pruning_bytes<A: Arithmetic>(&self, words: usize) -> usize {
+    pub(super) fn pruning_bytes<A: WindowLayers>(&self, words: usize) -> usize {
         self.first_order_bytes::<A>(words, decode::prune_bytes::<A::Score>(words))
     }
 
     /// The bytes to score all arcs, and then to run a decoder that needs `decoding`.
-    fn first_order_bytes<A: Arithmetic>(&self, words: usize, decoding: usize) -> usize {
+    fn first_order_bytes<A: WindowLayers>(&self, words: usize, decoding: usize) -> usize {
         self.shapes().next().map_or(0, |shape| {
             let scoring = scores::scratch_bytes::<A>(once(shape));
-            let arcs = bytes::<A::Score>((words + 1) * (words + 1)) + scoring.max(decoding);
+            let arcs = decode::arcs_bytes::<A::Score>(words) + scoring.max(decoding);
             Encoding::<A>::bytes(shape, words)
                 + arcs.max(Encoding::<A>::scratch_bytes(shape, words))
         })
     }
 
-    fn member_bytes<A: Arithmetic>(&self) -> usize {
+    fn member_bytes<A: WindowLayers>(&self) -> usize {
         scores::scratch_bytes::<A>(
             self.shapes().filter(|shape| self.ensemble.scores_with(shape.order)),
         )
     }
 
-    pub fn parse<A: Arithmetic>(
+    pub fn parse<A: WindowLayers>(
         &self,
         math: A,
         job: &mut Job,
@@ -127,7 +131,7 @@ impl<'a> Networks<'a> {
             let rules = job.rules;
             let best = |scores: &[A::Score], head, word| best_score(scores, rules, head, word);
             let arcs = score_arcs(math, &first, best, job.hook, &mut scratch)?;
-            self.decoder().best(arcs, words, job.mask, scratch, job.heads, job.hook)?;
+            job.decode(self.decoder(), arcs, scratch)?;
             weigh_heads(math, &first, self.decoder(), job, arena.scope())?;
             return choose_relations(math, &[alone(&first)], 1, job, arena);
         }
@@ -145,7 +149,7 @@ impl<'a> Networks<'a> {
     }
 
     /// Narrows `mask` as the first order would under `pruning`.
-    pub(super) fn prune<A: Arithmetic>(
+    pub(super) fn prune<A: WindowLayers>(
         &self,
         math: A,
         pruning: Pruning,
@@ -161,7 +165,7 @@ impl<'a> Networks<'a> {
 
     /// Writes each label's score for each of `factors`, whose nodes lie within the sentence.
     #[cfg(feature = "float")]
-    pub(super) fn score<A: Arithmetic>(
+    pub(super) fn score<A: WindowLayers>(
         &self,
         math: A,
         factors: &[decode::Factor],
@@ -189,7 +193,7 @@ impl<'a> Networks<'a> {
     /// Encodes the sentence for the higher orders, and runs `work` with the networks that score.
     /// Kept out of line, so that a first-order parse does not pay for its stack.
     #[inline(never)]
-    fn with_members<A: Arithmetic>(
+    fn with_members<A: WindowLayers>(
         &self,
         math: A,
         first: &Encoding<A>,

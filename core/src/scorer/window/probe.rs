@@ -9,7 +9,7 @@ use crate::hook::Hook;
 use crate::layers::Fixed;
 #[cfg(feature = "float")]
 use crate::layers::Float;
-use crate::scorer::{Job, Rules, Scorer};
+use crate::scorer::{Job, Scorer};
 use crate::words::Forms;
 use crate::{Model, ParseError, Tag, Token};
 
@@ -79,18 +79,8 @@ impl Model<'_> {
         }
         let tags = arena.take(words)?;
         zip(&mut *tags, tokens).for_each(|(tag, token)| *tag = token.tag.unwrap_or(Tag::UNKNOWN).0);
-        let job = &mut Job {
-            forms: Forms::Tokens(tokens),
-            tags,
-            heads: arena.take(words)?,
-            relations: &mut [],
-            rules: Rules { labels: &self.labels, constraints: &[] },
-            mask: None,
-            columns: crate::Columns::NONE,
-            entries: &mut [],
-            estimate: None,
-            hook: &mut Hook::default(),
-        };
+        let (tree, hook) = ([tags, arena.take(words)?, &mut []], &mut Hook::default());
+        let job = &mut Job::new(Forms::Tokens(tokens), tree, &self.labels, hook);
         work(networks, job, arena)
     }
 }

@@ -8,22 +8,22 @@ use core::iter::{Peekable, zip};
 use super::encoding::Encoding;
 use super::{BLOCK, Shape};
 use crate::ParseError;
-use crate::arena::{Arena, bytes};
+use crate::arena::Arena;
 use crate::decode::{Factor, Score};
 use crate::hook::Hook;
-use crate::kernel::GROUP;
-use crate::layers::{Arithmetic, Layer};
+use crate::kernel::{self, GROUP};
+use crate::layers::{Layer, WindowLayers};
 
 /// One network's part in a score.
 #[derive(Clone, Copy)]
-pub struct Member<'a, A: Arithmetic> {
+pub struct Member<'a, A: WindowLayers> {
     pub encoding: &'a Encoding<'a, A>,
     /// Reads both hidden layers, in place of the network's own output layer.
     pub combiner: Option<&'a Layer<'a>>,
 }
 
 /// A member's scored block, and its place in the sequence.
-struct Queue<'a, A: Arithmetic, I: Iterator> {
+struct Queue<'a, A: WindowLayers, I: Iterator> {
     member: Member<'a, A>,
     ahead: Peekable<I>,
     scores: &'a mut [A::Wide],
@@ -32,55 +32,64 @@ struct Queue<'a, A: Arithmetic, I: Iterator> {
     row: usize,
 }
 
-/// The cells of [`Buffers`] that the widest member needs.
-#[derive(Default)]
-struct Widths {
-    first: usize,
-    second: usize,
-    labels: usize,
-    members: usize,
-}
-
-impl Widths {
-    fn of<'a>(shapes: impl Iterator<Item = &'a Shape>) -> Self {
-        shapes.fold(Self::default(), |widths, shape| Self {
-            first: widths.first.max(shape.first_width().next_multiple_of(GROUP)),
-            second: widths.second.max(usize::from(shape.second_hidden).next_multiple_of(GROUP)),
-            labels: shape.labels.into(),
-            members: widths.members + 1,
-        })
-    }
-}
-
 /// Working memory, which the members share.
-struct Buffers<'a, A: Arithmetic> {
+struct Buffers<'a, A: WindowLayers> {
     /// One row. The others hold a block.
     first: &'a mut [A::Wide],
     second_input: &'a mut [A::Narrow],
     second: &'a mut [A::Wide],
     output_input: &'a mut [A::Narrow],
-}
-
-/// The summed scores of some members, factor after factor.
-pub struct LabelScores<'a, A: Arithmetic, I: Iterator> {
-    math: A,
-    queues: heapless::Vec<Queue<'a, A, I>, 3>,
-    buffers: Buffers<'a, A>,
     totals: &'a mut [A::Score],
 }
 
-/// The bytes that [`LabelScores::new`] takes for members of these shapes.
-pub fn scratch_bytes<'a, A: Arithmetic>(shapes: impl Iterator<Item = &'a Shape>) -> usize {
-    let Widths { first, second, labels, members } = Widths::of(shapes);
-    members * (bytes::<A::Wide>(BLOCK * labels) + bytes::<u32>(BLOCK))
-        + bytes::<A::Wide>(first)
-        + bytes::<A::Narrow>(BLOCK * first)
-        + bytes::<A::Wide>(BLOCK * second)
-        + bytes::<A::Narrow>(BLOCK * (first + second))
-        + bytes::<A::Score>(labels)
+impl<'a, A: WindowLayers> Buffers<'a, A> {
+    /// Takes what the widest of the `shapes` needs.
+    fn take<'s>(
+        shapes: impl Iterator<Item = &'s Shape>,
+        arena: &mut Arena<'a>,
+    ) -> Result<Self, ParseError> {
+        let (mut first, mut second, mut labels) = (0, 0, 0);
+        for shape in shapes {
+            first = shape.first_width().next_multiple_of(GROUP).max(first);
+            second = usize::from(shape.second_hidden).next_multiple_of(GROUP).max(second);
+            labels = shape.labels.into();
+        }
+        Ok(Self {
+            first: arena.take(first)?,
+            second_input: arena.take(BLOCK * first)?,
+            second: arena.take(BLOCK * second)?,
+            output_input: arena.take(BLOCK * (first + second))?,
+            totals: arena.take(labels)?,
+        })
+    }
 }
 
-impl<'a, A: Arithmetic, I: Iterator<Item = Factor> + Clone> LabelScores<'a, A, I> {
+/// The `scores` and the `uses` of a [`Queue`].
+fn take_queue<'a, A: WindowLayers>(
+    shape: &Shape,
+    arena: &mut Arena<'a>,
+) -> Result<(&'a mut [A::Wide], &'a mut [u32]), ParseError> {
+    Ok((arena.take(BLOCK * usize::from(shape.labels))?, arena.take(BLOCK)?))
+}
+
+/// The summed scores of some members, factor after factor.
+pub struct LabelScores<'a, A: WindowLayers, I: Iterator> {
+    math: A,
+    queues: heapless::Vec<Queue<'a, A, I>, 3>,
+    buffers: Buffers<'a, A>,
+}
+
+/// The bytes that [`LabelScores::new`] takes for members of these shapes.
+pub fn scratch_bytes<'a, A: WindowLayers>(
+    shapes: impl Iterator<Item = &'a Shape> + Clone,
+) -> usize {
+    Arena::measure(|arena| {
+        shapes.clone().try_for_each(|shape| take_queue::<A>(shape, arena).map(drop))?;
+        Buffers::<A>::take(shapes, arena).map(drop)
+    })
+}
+
+impl<'a, A: WindowLayers, I: Iterator<Item = Factor> + Clone> LabelScores<'a, A, I> {
     /// There are at most three `members`, and they have the same labels.
     pub fn new(
         math: A,
@@ -90,41 +99,34 @@ impl<'a, A: Arithmetic, I: Iterator<Item = Factor> + Clone> LabelScores<'a, A, I
     ) -> Result<Self, ParseError> {
         let mut queues = heapless::Vec::new();
         for &member in members {
-            let scores = arena.take(BLOCK * member.encoding.network.output.rows)?;
-            let (ahead, uses) = (factors.clone().peekable(), arena.take(BLOCK)?);
-            let queue = Queue { member, ahead, scores, uses, row: BLOCK };
+            let (scores, uses) = take_queue::<A>(&member.encoding.network.shape, arena)?;
+            let queue =
+                Queue { member, ahead: factors.clone().peekable(), scores, uses, row: BLOCK };
             queues.push(queue).map_err(|_| ParseError::InvalidModel)?;
         }
-        let Widths { first, second, labels, .. } =
-            Widths::of(members.iter().map(|member| &member.encoding.network.shape));
-        let buffers = Buffers {
-            first: arena.take(first)?,
-            second_input: arena.take(BLOCK * first)?,
-            second: arena.take(BLOCK * second)?,
-            output_input: arena.take(BLOCK * (first + second))?,
-        };
-        Ok(Self { math, queues, buffers, totals: arena.take(labels)? })
+        let shapes = members.iter().map(|member| &member.encoding.network.shape);
+        Ok(Self { math, queues, buffers: Buffers::take(shapes, arena)? })
     }
 
     /// The scores of the next factor, which the sequence must have.
     pub fn next(&mut self, hook: &mut Hook) -> Result<&[A::Score], ParseError> {
-        self.totals.fill(A::Score::ZERO);
+        self.buffers.totals.fill(A::Score::ZERO);
         for queue in &mut self.queues {
             if queue.row == BLOCK {
                 queue.refill(self.math, &mut self.buffers, hook)?;
             }
-            let scores = &queue.scores[queue.row * self.totals.len()..];
-            for (total, &score) in zip(&mut *self.totals, scores) {
+            let scores = &queue.scores[queue.row * self.buffers.totals.len()..];
+            for (total, &score) in zip(&mut *self.buffers.totals, scores) {
                 *total = total.plus_loosely(A::score(score));
             }
             queue.uses[queue.row] = queue.uses[queue.row].saturating_sub(1);
             queue.row += usize::from(queue.uses[queue.row] == 0);
         }
-        Ok(self.totals)
+        Ok(self.buffers.totals)
     }
 }
 
-impl<A: Arithmetic, I: Iterator<Item = Factor>> Queue<'_, A, I> {
+impl<A: WindowLayers, I: Iterator<Item = Factor>> Queue<'_, A, I> {
     fn refill(
         &mut self,
         math: A,
@@ -149,7 +151,7 @@ impl<A: Arithmetic, I: Iterator<Item = Factor>> Queue<'_, A, I> {
     }
 }
 
-impl<A: Arithmetic> Member<'_, A> {
+impl<A: WindowLayers> Member<'_, A> {
     /// Puts a factor's first hidden layer into a row of the layers that read it.
     fn first_layer(
         &self,
@@ -182,13 +184,19 @@ impl<A: Arithmetic> Member<'_, A> {
         let network = self.encoding.network;
         let (second, output) = (&network.second, self.combiner.unwrap_or(&network.output));
         let hidden = &mut buffers.second[..rows * second.rows];
-        math.linear(second, &buffers.second_input[..rows * second.stride()], hidden, hook)?;
+        math.linear(
+            &mut kernel::scratch(),
+            second,
+            &buffers.second_input[..rows * second.stride()],
+            hidden,
+            hook,
+        )?;
         hook.poll()?;
         math.tanh(hidden);
         let input = &mut buffers.output_input[..rows * output.stride()];
         for (hidden, input) in zip(hidden.chunks(second.rows), input.chunks_mut(output.stride())) {
             math.narrow(output, hidden, &mut input[output.columns - second.rows..]);
         }
-        math.linear(output, input, &mut scores[..rows * output.rows], hook)
+        math.linear(&mut kernel::scratch(), output, input, &mut scores[..rows * output.rows], hook)
     }
 }

@@ -7,11 +7,11 @@ use super::scores::{self, LabelScores, Member};
 use crate::arena::Arena;
 use crate::decode::{self, ArcMask, Decoder, Factor, Forest, Pruning, Score};
 use crate::hook::Hook;
-use crate::layers::{self, Arithmetic};
+use crate::layers::{self, WindowLayers};
 use crate::scorer::{Job, Rules};
 use crate::{ParseError, confidence};
 
-pub fn alone<'a, A: Arithmetic>(encoding: &'a Encoding<'a, A>) -> Member<'a, A> {
+pub fn alone<'a, A: WindowLayers>(encoding: &'a Encoding<'a, A>) -> Member<'a, A> {
     Member { encoding, combiner: None }
 }
 
@@ -23,7 +23,7 @@ pub fn every_arc(words: usize) -> impl Iterator<Item = (usize, usize)> + Clone {
 }
 
 /// Every arc's first-order score, which `reduce` makes of its labels' scores and its two ends.
-pub fn score_arcs<'a, A: Arithmetic>(
+pub fn score_arcs<'a, A: WindowLayers>(
     math: A,
     first: &Encoding<A>,
     reduce: impl Fn(&[A::Score], usize, usize) -> A::Score,
@@ -31,7 +31,7 @@ pub fn score_arcs<'a, A: Arithmetic>(
     arena: &mut Arena<'a>,
 ) -> Result<&'a mut [A::Score], ParseError> {
     let words = first.words;
-    let arcs = arena.take((words + 1) * (words + 1))?;
+    let arcs = decode::take_arcs(words, arena)?;
     let factors = every_arc(words).map(|(head, word)| Factor::arc(head as u16, word as u16));
     let mut scores = LabelScores::new(math, &[alone(first)], factors, &mut arena.scope())?;
     for (head, word) in every_arc(words) {
@@ -40,7 +40,7 @@ pub fn score_arcs<'a, A: Arithmetic>(
     Ok(arcs)
 }
 
-pub fn prune<A: Arithmetic>(
+pub fn prune<A: WindowLayers>(
     math: A,
     first: &Encoding<A>,
     pruning: Pruning,
@@ -57,7 +57,7 @@ fn over_labels<S: Score>(scores: &[S], _head: usize, _word: usize) -> S {
 }
 
 /// Gives the chosen heads their confidence, if it is wanted, from the marginals that prune.
-pub fn weigh_heads<A: Arithmetic>(
+pub fn weigh_heads<A: WindowLayers>(
     math: A,
     first: &Encoding<A>,
     decoder: Decoder,
@@ -83,7 +83,7 @@ pub fn best_score<S: Score>(scores: &[S], rules: Rules, head: usize, word: usize
 }
 
 /// Finds the best tree of `order` among the arcs of `mask`.
-pub fn choose_heads<A: Arithmetic>(
+pub fn choose_heads<A: WindowLayers>(
     math: A,
     members: &[Member<A>],
     order: u8,
@@ -109,7 +109,7 @@ pub fn choose_heads<A: Arithmetic>(
 }
 
 /// Scores the chosen tree's factors again, this time keeping their labels.
-pub fn choose_relations<A: Arithmetic>(
+pub fn choose_relations<A: WindowLayers>(
     math: A,
     members: &[Member<A>],
     order: u8,

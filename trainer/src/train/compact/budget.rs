@@ -4,25 +4,52 @@ use anyhow::{Result, bail};
 use sprig_core::Model;
 use sprig_core::layers::Lexicon;
 
-use super::network::Network;
+use super::network::{Design, Network};
 use super::vocabulary::Vocabulary;
 use super::{Settings, section};
-use crate::export;
 use crate::export::budget::Footprint;
+use crate::export::{self, Section};
 use crate::train::Run;
 
-/// Networks from the least to the largest, as [`Settings::sizes`] lists them.
-const LADDER: [[usize; 7]; 10] = [
-    [1, 16, 8, 8, 16, 16, 4],
-    [2, 24, 12, 12, 16, 16, 4],
-    [3, 32, 16, 16, 16, 16, 4],
-    [3, 40, 16, 16, 32, 24, 4],
-    [3, 48, 20, 20, 32, 32, 4],
-    [3, 64, 24, 24, 32, 32, 4],
-    [3, 80, 32, 32, 48, 48, 4],
-    [3, 96, 48, 48, 64, 64, 4],
-    [4, 128, 64, 64, 96, 64, 8],
-    [5, 192, 96, 96, 128, 128, 8],
+/// The settings that decide the bytes of all but the vocabulary.
+#[derive(Clone, Copy)]
+struct Rung {
+    layers: usize,
+    width: usize,
+    /// The width of a word's vector, and of an affix's.
+    vectors: usize,
+    arcs: usize,
+    relations: usize,
+    bits: usize,
+}
+
+impl Rung {
+    /// Each setting's key, its place in `settings`, and its value on this rung.
+    fn over(self, settings: &mut Settings) -> [(&'static str, &mut usize, usize); 7] {
+        [
+            ("layers", &mut settings.layers, self.layers),
+            ("width", &mut settings.width, self.width),
+            ("word_width", &mut settings.word_width, self.vectors),
+            ("affix_width", &mut settings.affix_width, self.vectors),
+            ("arc_width", &mut settings.arc_width, self.arcs),
+            ("label_width", &mut settings.label_width, self.relations),
+            ("embedding_bits", &mut settings.embedding_bits, self.bits),
+        ]
+    }
+}
+
+/// Networks from the least to the largest.
+const LADDER: [Rung; 10] = [
+    Rung { layers: 1, width: 16, vectors: 8, arcs: 16, relations: 16, bits: 4 },
+    Rung { layers: 2, width: 24, vectors: 12, arcs: 16, relations: 16, bits: 4 },
+    Rung { layers: 3, width: 32, vectors: 16, arcs: 16, relations: 16, bits: 4 },
+    Rung { layers: 3, width: 40, vectors: 16, arcs: 32, relations: 24, bits: 4 },
+    Rung { layers: 3, width: 48, vectors: 20, arcs: 32, relations: 32, bits: 4 },
+    Rung { layers: 3, width: 64, vectors: 24, arcs: 32, relations: 32, bits: 4 },
+    Rung { layers: 3, width: 80, vectors: 32, arcs: 48, relations: 48, bits: 4 },
+    Rung { layers: 3, width: 96, vectors: 48, arcs: 64, relations: 64, bits: 4 },
+    Rung { layers: 4, width: 128, vectors: 64, arcs: 96, relations: 64, bits: 8 },
+    Rung { layers: 5, width: 192, vectors: 96, arcs: 128, relations: 128, bits: 8 },
 ];
 
 /// The percentage of the flash that may go to all that is not a word's or an affix's vector.
@@ -36,7 +63,7 @@ const LEAST_VECTORS: usize = 200;
 const SLACK_BYTES: usize = 144;
 
 /// `settings` with the sizes that the user left open chosen to fit the run's budget.
-pub fn fit(run: &Run, settings: &Settings) -> Result<Settings> {
+pub fn fit(run: &Run, settings: &Settings, design: Design, fixed: &[Section]) -> Result<Settings> {
     let budget = &run.settings.common.budget();
     if !budget.is_set() {
         return Ok(settings.clone());
@@ -45,15 +72,18 @@ pub fn fit(run: &Run, settings: &Settings) -> Result<Settings> {
     let mut chosen = None;
     for (index, rung) in LADDER.iter().enumerate() {
         let mut candidate = settings.clone();
-        for ((key, size), value) in candidate.sizes().into_iter().zip(rung) {
+        for (key, size, value) in rung.over(&mut candidate) {
             // RAM alone is no reason for a larger network than usual, nor for coarser vectors.
             match budget.flash {
-                Some(_) if open(key) => *size = *value,
-                None if open(key) && key != "embedding_bits" => *size = *value.min(size),
+                Some(_) if open(key) => *size = value,
+                None if open(key) && key != "embedding_bits" => *size = value.min(*size),
                 _ => {}
             }
         }
-        let (bare, roomy) = measure(run, &candidate).map(|bare| {
+        if open("morphology_width") {
+            candidate.morphology_width = candidate.morphology_width.min(rung.relations);
+        }
+        let (bare, roomy) = measure(run, &candidate, design, fixed).map(|bare| {
             (bare, budget.flash.is_none_or(|flash| bare.flash * 100 <= flash.0 * NETWORK_PERCENT))
         })?;
         let inherited = run.corpus.parent.is_some();
@@ -101,7 +131,7 @@ pub fn fit(run: &Run, settings: &Settings) -> Result<Settings> {
         // A narrow network has no channels to spare.
         chosen.dropout = chosen.dropout.min(chosen.width as f32 / 640.0);
     }
-    let sizes = chosen.sizes().map(|(key, size)| format!("{key}={size}")).join(" ");
+    let sizes = LADDER[0].over(&mut chosen).map(|(key, size, _)| format!("{key}={size}")).join(" ");
     run.note(format_args!(
         "to fit {budget}, chose {sizes}, and up to words={} affixes={}",
         chosen.words, chosen.affixes
@@ -110,16 +140,15 @@ pub fn fit(run: &Run, settings: &Settings) -> Result<Settings> {
 }
 
 /// What a network of these sizes needs in int8 with no vocabulary but a parent's, found by exporting one.
-fn measure(run: &Run, settings: &Settings) -> Result<Footprint> {
+fn measure(run: &Run, settings: &Settings, design: Design, fixed: &[Section]) -> Result<Footprint> {
     let (corpus, common) = (run.corpus, &run.settings.common);
     let bare = Settings { words: 0, affixes: 1, ..settings.clone() };
     let vocabulary = Vocabulary::new(&corpus.examples[..1], &[], corpus.parent.as_ref(), &bare);
-    let outputs = [corpus.tags.len(), corpus.relations.len()];
     let (network, layout) =
-        Network::new(&bare, &vocabulary, outputs, common.decoder, &mut run.random("budget"));
+        Network::new(&bare, design, &vocabulary, corpus, common.decoder, &mut run.random("budget"));
     let sample = vocabulary.sample(&corpus.examples[0], common.decoder);
-    let section = section::write(&network, &layout.values, &vocabulary, &[sample])?;
-    let int8 = export::quantize(&Model::open(&run.assemble(&[section])?)?)?;
+    let sections = section::write(&network, &layout.values, &vocabulary, &[sample])?;
+    let int8 = export::quantize(&Model::open(&run.assemble(&[&sections, fixed].concat())?)?)?;
     Ok(common.budget().footprint(&Model::open(&int8)?))
 }
 

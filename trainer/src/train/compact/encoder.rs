@@ -8,14 +8,14 @@ use sprig_core::layers::NORM_EPSILON_INVERSE;
 use sprig_core::scorer::compact::features::{ROOT_ROW, UNKNOWN_ROW};
 
 use super::network::{Batch, Context, Dropout, Network};
-use super::vocabulary::Rows;
+use super::vocabulary::Embeddings;
 use crate::train::layers::{Random, add_scaled, dot, sigmoid, vectorized};
 
 /// What the encoder computed for a batch.
 #[derive(Default)]
 pub struct Encoding {
     /// Each row's embedding rows, after word dropout.
-    inputs: Vec<Rows>,
+    inputs: Vec<Embeddings>,
     input_mask: Mask,
     pub embedded: Vec<f32>,
     pub layers: Vec<Layer>,
@@ -154,7 +154,7 @@ impl Encoding {
                 input.word = UNKNOWN_ROW as u32;
             }
         }
-        self.input_mask.draw(batch, network.input.inputs(), dropout.channels, random);
+        self.input_mask.draw(batch, network.embedder.input.inputs(), dropout.channels, random);
         self.layers.resize_with(network.context.len(), Layer::default);
         for norm in self.layers.iter_mut().map(|layer| &mut layer.norm).chain([&mut self.last_norm])
         {
@@ -164,18 +164,19 @@ impl Encoding {
             #[inline(always)]
             || {
                 self.embedded.clear();
-                self.embedded.resize(self.inputs.len() * network.input.inputs(), 0.0);
-                for (input, vector) in
-                    zip(&self.inputs, self.embedded.chunks_exact_mut(network.input.inputs()))
-                {
-                    let (word, affixes) = vector.split_at_mut(network.words.columns);
-                    word.copy_from_slice(network.words.row(values, input.word as usize));
+                self.embedded.resize(self.inputs.len() * network.embedder.input.inputs(), 0.0);
+                for (input, vector) in zip(
+                    &self.inputs,
+                    self.embedded.chunks_exact_mut(network.embedder.input.inputs()),
+                ) {
+                    let (word, affixes) = vector.split_at_mut(network.embedder.words.columns);
+                    word.copy_from_slice(network.embedder.words.row(values, input.word as usize));
                     for affix in input.affixes() {
-                        add_scaled(affixes, network.affixes.row(values, affix), 1.0);
+                        add_scaled(affixes, network.embedder.affixes.row(values, affix), 1.0);
                     }
                 }
                 self.input_mask.apply(batch, &mut self.embedded);
-                network.input.forward(values, &self.embedded, &mut self.residual);
+                network.embedder.input.forward(values, &self.embedded, &mut self.residual);
                 for (layer, context) in zip(&mut self.layers, &network.context) {
                     layer.norm.forward(&self.residual);
                     layer.convolve(context, values, batch);
@@ -229,17 +230,25 @@ impl Encoding {
                     );
                     layer.norm.backward(d_normalized, d_residual);
                 }
-                network.input.add_gradients(gradients, &self.embedded, d_residual);
+                network.embedder.input.add_gradients(gradients, &self.embedded, d_residual);
                 d_embedded.resize(self.embedded.len(), 0.0);
-                network.input.input_gradient(values, d_residual, d_embedded, false);
+                network.embedder.input.input_gradient(values, d_residual, d_embedded, false);
                 self.input_mask.apply(batch, d_embedded);
                 for (input, d_vector) in
-                    zip(&self.inputs, d_embedded.chunks_exact(network.input.inputs()))
+                    zip(&self.inputs, d_embedded.chunks_exact(network.embedder.input.inputs()))
                 {
-                    let (d_word, d_affixes) = d_vector.split_at(network.words.columns);
-                    add_scaled(network.words.row_mut(gradients, input.word as usize), d_word, 1.0);
+                    let (d_word, d_affixes) = d_vector.split_at(network.embedder.words.columns);
+                    add_scaled(
+                        network.embedder.words.row_mut(gradients, input.word as usize),
+                        d_word,
+                        1.0,
+                    );
                     for affix in input.affixes() {
-                        add_scaled(network.affixes.row_mut(gradients, affix), d_affixes, 1.0);
+                        add_scaled(
+                            network.embedder.affixes.row_mut(gradients, affix),
+                            d_affixes,
+                            1.0,
+                        );
                     }
                 }
             },

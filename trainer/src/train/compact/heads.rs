@@ -1,12 +1,14 @@
-//! The three losses over the encoder's rows, each with its backward pass.
+//! The losses over the encoder's rows, each with its backward pass.
 
 use std::iter::zip;
 
 use sprig_core::scorer::compact::features::distance_row;
+use sprig_core::scorer::compact::graph::Purpose;
 
-use super::network::{Batch, Network, Pair};
+use super::network::{Batch, Network, Pair, gain};
+use super::vocabulary::Sample;
 use crate::train::corpus::UNKNOWN;
-use crate::train::layers::{add_scaled, dot, exp, in_lanes, vectorized};
+use crate::train::layers::{Linear, add_scaled, dot, exp, in_lanes, vectorized};
 use crate::train::loss::tree_likelihood;
 
 /// An arc whose gradient is smaller than this is left out of the backward pass. Most are.
@@ -16,14 +18,27 @@ const NEGLIGIBLE: f32 = 1e-5;
 #[derive(Default)]
 pub struct Scoring {
     pub d_encoded: Vec<f32>,
-    /// The input of the relations' output layer: a row for each word.
-    pub hidden: Vec<f32>,
-    d_hidden: Vec<f32>,
+    pub relations: Labelling,
+    pub bundles: Labelling,
+    /// The loss of the tags with the relation in view. It trains that table alone, so that the
+    /// encoder never leans on a relation that is right only in training.
+    pub table_loss: f64,
     projections: Projections,
     scores: Vec<f32>,
     /// The scores of the last sentence's arcs.
     pub arcs: Vec<f32>,
     d_arcs: Vec<f32>,
+}
+
+/// What a head of labels computed.
+#[derive(Default)]
+pub struct Labelling {
+    projections: Projections,
+    /// The input of its output layer: a row for each arc.
+    pub hidden: Vec<f32>,
+    d_hidden: Vec<f32>,
+    /// A row for each arc, and then their gradients.
+    scores: Vec<f32>,
 }
 
 /// Each row as a head and as a dependent, and the gradients of both.
@@ -43,11 +58,21 @@ struct Arc {
     root: usize,
     head: usize,
     dependent: usize,
+    /// Its row of the pair's terms.
+    term: usize,
+}
+
+impl Arc {
+    /// An arc whose term is its distance.
+    #[inline(always)]
+    fn new(root: usize, head: usize, dependent: usize) -> Self {
+        Self { root, head, dependent, term: distance_row(head, dependent) }
+    }
 }
 
 impl Projections {
     fn forward(&mut self, pair: &Pair, values: &[f32], encoded: &[f32]) {
-        self.width = pair.distances.columns;
+        self.width = pair.terms.columns;
         pair.head.forward(values, encoded, &mut self.heads);
         pair.dependent.forward(values, encoded, &mut self.dependents);
         for gradient in [&mut self.d_heads, &mut self.d_dependents] {
@@ -56,12 +81,12 @@ impl Projections {
         }
     }
 
-    /// `relu(H[head] + D[dependent] + E[distance])`
+    /// `relu(H[head] + D[dependent] + E[term])`
     #[inline(always)]
     fn hidden(&self, pair: &Pair, values: &[f32], arc: Arc, hidden: &mut [f32]) {
         let head = &self.heads[(arc.root + arc.head) * self.width..];
         let dependent = &self.dependents[(arc.root + arc.dependent) * self.width..];
-        let distance = pair.distances.row(values, distance_row(arc.head, arc.dependent));
+        let distance = pair.terms.row(values, arc.term);
         for ((hidden, distance), (head, dependent)) in
             zip(zip(hidden, distance), zip(head, dependent))
         {
@@ -74,11 +99,7 @@ impl Projections {
     fn spread(&mut self, pair: &Pair, arc: Arc, d_sum: &[f32], gradients: &mut [f32]) {
         add_scaled(&mut self.d_heads[(arc.root + arc.head) * self.width..], d_sum, 1.0);
         add_scaled(&mut self.d_dependents[(arc.root + arc.dependent) * self.width..], d_sum, 1.0);
-        add_scaled(
-            pair.distances.row_mut(gradients, distance_row(arc.head, arc.dependent)),
-            d_sum,
-            1.0,
-        );
+        add_scaled(pair.terms.row_mut(gradients, arc.term), d_sum, 1.0);
     }
 
     fn backward(
@@ -116,6 +137,7 @@ impl Scoring {
                 self.learn_tags(network, values, batch, encoded, gradients)
                     + self.learn_arcs(network, values, batch, encoded, gradients)
                     + self.learn_relations(network, values, batch, encoded, gradients)
+                    + self.learn_bundles(network, values, batch, encoded, gradients)
             },
         )
     }
@@ -129,19 +151,28 @@ impl Scoring {
         encoded: &[f32],
         gradients: &mut [f32],
     ) -> f64 {
-        network.tags.forward(values, encoded, &mut self.scores);
-        let mut rows = self.scores.chunks_exact_mut(network.tags.outputs());
-        let mut loss = 0.0;
+        network.tags.scores.forward(values, encoded, &mut self.scores);
+        let mut rows = self.scores.chunks_exact_mut(network.tags.scores.outputs());
+        let (mut loss, mut beside) = (0.0, Vec::new());
+        self.table_loss = 0.0;
         for sample in batch.samples {
             if let Some(root) = rows.next() {
                 root.fill(0.0);
             }
-            for (&tag, scores) in zip(&sample.tags, &mut rows) {
+            for ((&tag, &relation), scores) in zip(zip(&sample.tags, &sample.relations), &mut rows)
+            {
+                if let Some(table) = network.tags.by_relation.filter(|_| relation != UNKNOWN) {
+                    let gain = gain(Purpose::TagsByRelation);
+                    scores.clone_into(&mut beside);
+                    add_scaled(&mut beside, table.row(values, relation.into()), gain);
+                    self.table_loss += cross_entropy(&mut beside, tag);
+                    add_scaled(table.row_mut(gradients, relation.into()), &beside, gain);
+                }
                 loss += cross_entropy(scores, tag);
             }
         }
-        network.tags.add_gradients(gradients, encoded, &self.scores);
-        network.tags.input_gradient(values, &self.scores, &mut self.d_encoded, true);
+        network.tags.scores.add_gradients(gradients, encoded, &self.scores);
+        network.tags.scores.input_gradient(values, &self.scores, &mut self.d_encoded, true);
         loss
     }
 
@@ -154,7 +185,7 @@ impl Scoring {
         encoded: &[f32],
         gradients: &mut [f32],
     ) -> f64 {
-        let (pair, weights) = (&network.arcs, network.arc_weights.of(values));
+        let (pair, weights) = (&network.arcs.pair, network.arcs.weights.of(values));
         self.projections.forward(pair, values, encoded);
         let mut hidden = vec![0.0; weights.len()];
         let mut loss = 0.0;
@@ -167,7 +198,7 @@ impl Scoring {
                     self.projections.hidden(
                         pair,
                         values,
-                        Arc { root, head, dependent },
+                        Arc::new(root, head, dependent),
                         &mut hidden,
                     );
                     *score = dot(&hidden, weights);
@@ -178,9 +209,9 @@ impl Scoring {
                 if d_score.abs() < NEGLIGIBLE {
                     continue;
                 }
-                let arc = Arc { root, head: index / size, dependent: index % size };
+                let arc = Arc::new(root, index / size, index % size);
                 self.projections.hidden(pair, values, arc, &mut hidden);
-                add_scaled(network.arc_weights.of_mut(gradients), &hidden, d_score);
+                add_scaled(network.arcs.weights.of_mut(gradients), &hidden, d_score);
                 for (hidden, weight) in zip(&mut hidden, weights) {
                     *hidden = if *hidden > 0.0 { d_score * weight } else { 0.0 };
                 }
@@ -200,41 +231,102 @@ impl Scoring {
         encoded: &[f32],
         gradients: &mut [f32],
     ) -> f64 {
-        let (pair, output) = (&network.labels, &network.label_output);
-        let width = output.inputs();
-        let gold = batch.sentences().flat_map(|(sample, rows)| {
-            zip(&sample.heads, 1..).map(move |(&head, dependent)| Arc {
-                root: rows.start,
-                head: head.into(),
-                dependent,
-            })
-        });
-        let relations = batch.samples.iter().flat_map(|sample| &sample.relations);
-        // A relation is scored on its arc, so it teaches nothing without its head.
-        let known = zip(gold, relations).filter(|(arc, _)| arc.head != usize::from(UNKNOWN));
-        let (gold, relations): (Vec<Arc>, Vec<u16>) = known.unzip();
-        self.projections.forward(pair, values, encoded);
-        self.hidden.resize(gold.len() * width, 0.0);
-        for (&arc, hidden) in zip(&gold, self.hidden.chunks_exact_mut(width)) {
-            self.projections.hidden(pair, values, arc, hidden);
-        }
-        output.forward(values, &self.hidden, &mut self.scores);
+        let (head, labelling) = (&network.relations, &mut self.relations);
+        let (arcs, relations): (Vec<_>, Vec<_>) = gold_arcs(batch)
+            .map(|(arc, sample)| (arc, sample.relations[arc.dependent - 1]))
+            .unzip();
+        labelling.forward(&head.pair, values, encoded, &arcs);
+        head.output.forward(values, &labelling.hidden, &mut labelling.scores);
         let mut loss = 0.0;
-        for (relation, scores) in zip(relations, self.scores.chunks_exact_mut(output.outputs())) {
+        for (relation, scores) in
+            zip(relations, labelling.scores.chunks_exact_mut(head.output.outputs()))
+        {
             loss += cross_entropy(scores, relation);
         }
+        labelling.output_backward(&head.output, values, gradients);
+        labelling.backward(&head.pair, values, encoded, &arcs, &mut self.d_encoded, gradients);
+        loss
+    }
 
+    #[inline(always)]
+    fn learn_bundles(
+        &mut self,
+        network: &Network,
+        values: &[f32],
+        batch: &Batch,
+        encoded: &[f32],
+        gradients: &mut [f32],
+    ) -> f64 {
+        let (Some(morphology), labelling) = (&network.morphology, &mut self.bundles) else {
+            return 0.0;
+        };
+        let (pair, bundles) = (&morphology.head.pair, morphology.bundles);
+        let known = gold_arcs(batch).filter_map(|(arc, sample)| {
+            let relation = Some(sample.relations[arc.dependent - 1]).filter(|&it| it != UNKNOWN)?;
+            Some((Arc { term: relation.into(), ..arc }, sample.bundles[arc.dependent - 1]))
+        });
+        let (arcs, targets): (Vec<_>, Vec<_>) = known.unzip();
+        labelling.forward(pair, values, encoded, &arcs);
+        let (output, folded) = morphology.fold(values);
+        output.forward(&folded, &labelling.hidden, &mut labelling.scores);
+        let mut loss = 0.0;
+        for (target, scores) in zip(targets, labelling.scores.chunks_exact_mut(output.outputs())) {
+            let right = bundles.targets.get(usize::from(target)).map_or(&[][..], Vec::as_slice);
+            loss += cross_entropy_of_any(scores, right);
+        }
+        let mut d_folded = vec![0.0; folded.len()];
+        labelling.output_backward(&output, &folded, &mut d_folded);
+        morphology.unfold(&output, &d_folded, gradients);
+        labelling.backward(pair, values, encoded, &arcs, &mut self.d_encoded, gradients);
+        loss
+    }
+}
+
+/// Each known arc, and its sentence. A label is scored on its arc, so it teaches nothing without.
+#[inline(always)]
+fn gold_arcs<'a>(batch: &'a Batch) -> impl Iterator<Item = (Arc, &'a Sample)> {
+    batch.sentences().flat_map(|(sample, rows)| {
+        let known = zip(&sample.heads, 1..).filter(|(head, _)| **head != UNKNOWN);
+        known.map(move |(&head, word)| (Arc::new(rows.start, head.into(), word), sample))
+    })
+}
+
+impl Labelling {
+    /// Computes the hidden layer.
+    #[inline(always)]
+    fn forward(&mut self, pair: &Pair, values: &[f32], encoded: &[f32], arcs: &[Arc]) {
+        self.projections.forward(pair, values, encoded);
+        self.hidden.resize(arcs.len() * pair.terms.columns, 0.0);
+        for (&arc, hidden) in zip(arcs, self.hidden.chunks_exact_mut(pair.terms.columns)) {
+            self.projections.hidden(pair, values, arc, hidden);
+        }
+    }
+
+    /// Takes the gradients of the scores back through the `output` layer and the relu.
+    #[inline(always)]
+    fn output_backward(&mut self, output: &Linear, values: &[f32], gradients: &mut [f32]) {
         output.add_gradients(gradients, &self.hidden, &self.scores);
         self.d_hidden.resize(self.hidden.len(), 0.0);
         output.input_gradient(values, &self.scores, &mut self.d_hidden, false);
         for (d_hidden, &hidden) in zip(&mut self.d_hidden, &self.hidden) {
             *d_hidden = if hidden > 0.0 { *d_hidden } else { 0.0 };
         }
-        for (&arc, d_sum) in zip(&gold, self.d_hidden.chunks_exact(width)) {
+    }
+
+    #[inline(always)]
+    fn backward(
+        &mut self,
+        pair: &Pair,
+        values: &[f32],
+        encoded: &[f32],
+        arcs: &[Arc],
+        d_encoded: &mut [f32],
+        gradients: &mut [f32],
+    ) {
+        for (&arc, d_sum) in zip(arcs, self.d_hidden.chunks_exact(pair.terms.columns)) {
             self.projections.spread(pair, arc, d_sum, gradients);
         }
-        self.projections.backward(pair, values, encoded, &mut self.d_encoded, gradients);
-        loss
+        self.projections.backward(pair, values, encoded, d_encoded, gradients);
     }
 }
 
@@ -254,4 +346,17 @@ fn cross_entropy(scores: &mut [f32], gold: u16) -> f64 {
     }
     scores[usize::from(gold)] -= 1.0;
     f64::from(gap + total.ln())
+}
+
+/// As [`cross_entropy`], where any of the `right` labels will do.
+#[inline(always)]
+fn cross_entropy_of_any(scores: &mut [f32], right: &[u16]) -> f64 {
+    let [_, _, ..] = right else {
+        return cross_entropy(scores, right.first().copied().unwrap_or(UNKNOWN));
+    };
+    // Over the right labels alone, and then over all, each with the first as the gold one.
+    let mut among = Vec::from_iter(right.iter().map(|&label| scores[usize::from(label)]));
+    let loss = cross_entropy(scores, right[0]) - cross_entropy(&mut among, 0);
+    zip(right, among).for_each(|(&label, share)| scores[usize::from(label)] -= share);
+    loss
 }

@@ -6,7 +6,7 @@ use rand::{Rng, SeedableRng};
 use rayon::prelude::*;
 
 use super::adam::Adam;
-use super::network::{Batch, Dropout, Network, Pass};
+use super::network::{Batch, Design, Dropout, Network, Pass};
 use super::vocabulary::{Sample, Vocabulary};
 use super::{Settings, section};
 use crate::export::Section;
@@ -19,7 +19,9 @@ const MAX_SHARDS: usize = 8;
 pub struct Compact<'a> {
     settings: &'a Settings,
     vocabulary: Vocabulary,
-    network: Network,
+    network: Network<'a>,
+    /// The sections that no epoch changes.
+    fixed: &'a [Section],
     tensors: Vec<Tensor>,
     adam: Adam,
     gold: Samples,
@@ -50,13 +52,23 @@ struct Shard {
 }
 
 impl<'a> Compact<'a> {
-    pub fn new(run: &Run, settings: &'a Settings) -> Self {
+    pub fn new(
+        run: &Run<'a>,
+        settings: &'a Settings,
+        design: Design,
+        fixed: &'a [Section],
+    ) -> Self {
         let (corpus, decoder) = (run.corpus, run.settings.common.decoder);
         let vocabulary =
             Vocabulary::new(&corpus.examples, &corpus.silver, corpus.parent.as_ref(), settings);
-        let outputs = [corpus.tags.len(), corpus.relations.len()];
-        let (network, mut layout) =
-            Network::new(settings, &vocabulary, outputs, decoder, &mut run.random("weights"));
+        let (network, mut layout) = Network::new(
+            settings,
+            design,
+            &vocabulary,
+            corpus,
+            decoder,
+            &mut run.random("weights"),
+        );
         if let Some(parent) = &corpus.parent {
             parent.initialize(&network, &vocabulary, &mut layout.values);
         }
@@ -83,6 +95,7 @@ impl<'a> Compact<'a> {
             shards: (0..run.shards().min(MAX_SHARDS)).map(shard).collect(),
             vocabulary,
             network,
+            fixed,
             tensors: layout.tensors,
             adam: Adam::new(layout.values),
         }
@@ -194,12 +207,8 @@ impl Learner for Compact<'_> {
     }
 
     fn sections(&self) -> Result<Vec<Section>> {
-        Ok(vec![section::write(
-            &self.network,
-            &self.adam.values,
-            &self.vocabulary,
-            &self.gold.written,
-        )?])
+        let Self { network, adam, vocabulary, gold, fixed, .. } = self;
+        Ok([&section::write(network, &adam.values, vocabulary, &gold.written)?, *fixed].concat())
     }
 
     fn save(&self) -> Result<Vec<u8>> {

@@ -1,10 +1,11 @@
-//! Training the compact scorer: tree likelihood, plus cross-entropy on relations and tags.
+//! Training the compact scorer: tree likelihood, plus cross-entropy on tags, relations and bundles.
 
 mod adam;
 mod budget;
 mod encoder;
 mod heads;
 mod learner;
+mod morphology;
 mod network;
 mod parent;
 mod section;
@@ -14,15 +15,21 @@ mod tests;
 mod vocabulary;
 
 pub use parent::Parent;
-pub use settings::Settings;
+pub use settings::{ColumnChoice, Settings};
 
 use anyhow::Result;
+use sprig_core::Column;
 
-use super::Run;
-use crate::error::{ErrorKind, OrKind};
+use self::learner::Compact;
+use self::network::Design;
+use super::{Run, lemmas};
 use crate::export::Section;
 
 pub fn train(run: &mut Run, settings: &Settings) -> Result<Vec<Section>> {
-    let settings = &budget::fit(run, settings).or_kind(ErrorKind::Budget)?;
-    run.fit("compact", run.settings.common.epochs, |run| Ok(learner::Compact::new(run, settings)))
+    let design = if run.first_format() == 1 { Design::Whole } else { Design::Heads };
+    let has_lemmas = design == Design::Heads && run.corpus.columns.contains(Column::Lemma);
+    let fixed = Vec::from_iter(has_lemmas.then(|| lemmas::train(run.corpus)).transpose()?);
+    let settings = &budget::fit(run, settings, design, &fixed)?;
+    let epochs = run.settings.common.epochs;
+    run.fit("compact", epochs, |run| Ok(Compact::new(run, settings, design, &fixed)))
 }

@@ -1,76 +1,85 @@
 //! The compact network's tensors, and one pass over a batch.
 
+use std::convert::Infallible;
 use std::ops::Range;
 
 use rand::Rng;
 use sprig_core::decode::Decoder;
 use sprig_core::layers::Kind;
-use sprig_core::scorer::compact::features::{DISTANCE_ROWS, FIRST_WORD_ROW};
+use sprig_core::scorer::compact::features::FIRST_WORD_ROW;
+use sprig_core::scorer::compact::graph::{
+    self, ArcHead, Embedder, Input, Purpose, Source, TagHead, Width,
+};
+use sprig_core::scorer::sections::compact as kinds;
 
 use super::Settings;
 use super::encoder::Encoding;
 use super::heads::Scoring;
+use super::morphology::Morphology;
 use super::vocabulary::{Sample, Vocabulary};
+use crate::train::Corpus;
 use crate::train::layers::{Layout, Linear, Random, Role, Tensor};
 
-pub struct Network {
-    pub words: Tensor,
-    pub affixes: Tensor,
-    pub input: Linear,
+pub type Context = graph::Context<Linear, Tensor>;
+pub type Pair = graph::Pair<Linear, Tensor>;
+pub type LabelHead = graph::LabelHead<Linear, Tensor>;
+
+pub struct Network<'a> {
+    pub embedder: Embedder<Tensor, Linear>,
     pub context: Vec<Context>,
-    pub tags: Linear,
-    pub arcs: Pair,
-    pub arc_weights: Tensor,
-    pub labels: Pair,
-    pub label_output: Linear,
+    pub tags: TagHead<Linear, Tensor>,
+    pub arcs: ArcHead<Linear, Tensor>,
+    pub relations: LabelHead,
+    pub morphology: Option<Morphology<'a>>,
+    /// The same layers, as the model stores them.
+    pub parts: Vec<Part>,
     pub decoder: Decoder,
     /// How the int8 model stores the vectors.
     pub embedding: Kind,
 }
 
-pub struct Context {
-    /// The weights of the row before, the row itself and the row after. They are also the norm's gain.
-    pub taps: Tensor,
-    /// Left to right, then right to left. Each gives `z`, `f` and `o` for half of the channels.
-    pub gates: [Linear; 2],
-    pub output: Linear,
+/// A section's kind, and its layers in the order in which the core's graph asked for them.
+pub struct Part {
+    pub kind: &'static str,
+    pub stored: Vec<Stored>,
 }
 
-/// The terms of `relu(H[head] + D[dependent] + E[distance])`.
-pub struct Pair {
-    pub head: Linear,
-    pub dependent: Linear,
-    pub distances: Tensor,
-}
-
-/// A layer of the model's section.
-pub enum Stored {
-    Rows(Kind, Tensor),
-    Linear(Linear, Input),
-}
-
-/// The activations that a linear layer reads.
 #[derive(Clone, Copy)]
-pub enum Input {
-    Embedded,
-    Convolved(usize),
-    Pooled(usize),
-    Encoded,
-    Hidden,
+pub enum Stored {
+    Vectors(graph::Vocabulary, Tensor),
+    Rows(Purpose, Tensor),
+    Linear(Input, Linear),
+}
+
+/// What a layer's stored values are, as multiples of those that the optimizer moves.
+pub fn gain(purpose: Purpose) -> f32 {
+    // Ruling a tag out takes several nats, which steps of the usual size would never reach.
+    if purpose == Purpose::TagsByRelation { 4.0 } else { 1.0 }
+}
+
+/// Which network a run trains.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Design {
+    /// That of a format 1 checkpoint: one section, no columns, and tags apart from relations.
+    Whole,
+    Heads,
 }
 
 /// Adds tensors with their initial values.
 struct Builder<'a> {
-    layout: Layout,
+    settings: &'a Settings,
+    vocabulary: &'a Vocabulary,
     random: &'a mut Random,
+    layout: Layout,
+    /// The layers since the last section ended.
+    stored: Vec<Stored>,
 }
 
 impl Builder<'_> {
     fn normal(
         &mut self,
         role: Role,
-        rows: usize,
-        columns: usize,
+        [rows, columns]: [usize; 2],
         deviation: f32,
         mean: impl Fn(usize) -> f32,
     ) -> Tensor {
@@ -79,90 +88,114 @@ impl Builder<'_> {
         self.layout.add(role, rows, columns, |row| mean(row) + deviation * noise())
     }
 
-    fn table(&mut self, rows: usize, columns: usize) -> Tensor {
-        self.normal(Role::Embedding, rows, columns, 0.1, |_| 0.0)
-    }
-
-    fn linear(&mut self, inputs: usize, outputs: usize) -> Linear {
-        let bound = 1.0 / (inputs as f32).sqrt();
-        Linear::new(&mut self.layout, inputs, outputs, |_| self.random.random_range(-bound..bound))
-    }
-
-    fn pair(&mut self, inputs: usize, width: usize) -> Pair {
-        let (head, dependent) = (self.linear(inputs, width), self.linear(inputs, width));
-        Pair { head, dependent, distances: self.table(DISTANCE_ROWS, width) }
-    }
-
-    fn context(&mut self, width: usize) -> Context {
-        Context {
-            taps: self.normal(Role::Weight, 3, width, 0.3, |row| [0.3, 1.0, 0.3][row]),
-            gates: [(); 2].map(|()| self.linear(width, 3 * width / 2)),
-            output: self.linear(width, width),
-        }
+    fn end(&mut self, kind: &'static str) -> Part {
+        Part { kind, stored: std::mem::take(&mut self.stored) }
     }
 }
 
-impl Network {
-    /// `outputs` are the numbers of tags and of relations.
+impl Source for Builder<'_> {
+    type Vectors = Tensor;
+    type Linear = Linear;
+    type Rows = Tensor;
+    type Error = Infallible;
+
+    fn width(&mut self, width: Width) -> Result<usize, Infallible> {
+        Ok(self.settings.width(width).1)
+    }
+
+    fn vectors(&mut self, of: graph::Vocabulary) -> Result<(Tensor, usize), Infallible> {
+        let (Vocabulary { words, affixes }, settings) = (self.vocabulary, self.settings);
+        let shape = match of {
+            graph::Vocabulary::Words => [FIRST_WORD_ROW + words.keys().len(), settings.word_width],
+            graph::Vocabulary::Affixes => [affixes.keys().len(), settings.affix_width],
+        };
+        let vectors = self.normal(Role::Embedding, shape, 0.1, |_| 0.0);
+        self.stored.push(Stored::Vectors(of, vectors));
+        Ok((vectors, vectors.columns))
+    }
+
+    fn linear(
+        &mut self,
+        input: Input,
+        inputs: usize,
+        outputs: usize,
+    ) -> Result<Linear, Infallible> {
+        let bound = 1.0 / (inputs as f32).sqrt();
+        let initial = |_| self.random.random_range(-bound..bound);
+        let linear = Linear::new(&mut self.layout, inputs, outputs, initial);
+        self.stored.push(Stored::Linear(input, linear));
+        Ok(linear)
+    }
+
+    fn rows(
+        &mut self,
+        purpose: Purpose,
+        rows: usize,
+        columns: usize,
+    ) -> Result<Tensor, Infallible> {
+        let shape = [rows, columns];
+        let tensor = match purpose {
+            Purpose::Taps => self.normal(Role::Weight, shape, 0.3, |row| [0.3, 1.0, 0.3][row]),
+            Purpose::PairTerms => self.normal(Role::Embedding, shape, 0.1, |_| 0.0),
+            Purpose::ArcWeights => {
+                self.normal(Role::Weight, shape, (3.0 * columns as f32).powf(-0.5), |_| 0.0)
+            }
+            Purpose::TagsByRelation => self.layout.add(Role::Bias, rows, columns, |_| 0.0),
+        };
+        self.stored.push(Stored::Rows(purpose, tensor));
+        Ok(tensor)
+    }
+}
+
+impl<'a> Network<'a> {
     pub fn new(
         settings: &Settings,
+        design: Design,
         vocabulary: &Vocabulary,
-        outputs: [usize; 2],
+        corpus: &'a Corpus,
         decoder: Decoder,
         random: &mut Random,
     ) -> (Self, Layout) {
-        let Settings { word_width, affix_width, width, arc_width, label_width, .. } = *settings;
-        let mut build = Builder { layout: Layout::default(), random };
-        let network = Self {
-            words: build.table(FIRST_WORD_ROW + vocabulary.words.keys().len(), word_width),
-            affixes: build.table(vocabulary.affixes.keys().len(), affix_width),
-            input: build.linear(word_width + affix_width, width),
-            context: (0..settings.layers).map(|_| build.context(width)).collect(),
-            tags: build.linear(width, outputs[0]),
-            arcs: build.pair(width, arc_width),
-            arc_weights: build.normal(
-                Role::Weight,
-                1,
-                arc_width,
-                (3.0 * arc_width as f32).powf(-0.5),
-                |_| 0.0,
-            ),
-            labels: build.pair(width, label_width),
-            label_output: build.linear(label_width, outputs[1]),
-            decoder,
-            embedding: if settings.embedding_bits == 4 {
-                Kind::NibbleEmbedding
-            } else {
-                Kind::Embedding
-            },
-        };
+        let (layout, stored) = Default::default();
+        let mut build = Builder { settings, vocabulary, random, layout, stored };
+        let Ok(network) = Self::build(&mut build, design, corpus, decoder);
         (network, build.layout)
     }
 
-    /// The layers after the embeddings, in the order of the model's section.
-    pub fn stored(&self) -> Vec<Stored> {
-        let pair = |pair: &Pair| {
-            let [head, dependent] =
-                [pair.head, pair.dependent].map(|linear| Stored::Linear(linear, Input::Encoded));
-            [head, dependent, Stored::Rows(Kind::Table, pair.distances)]
-        };
-        let mut layers = vec![Stored::Linear(self.input, Input::Embedded)];
-        for (depth, context) in self.context.iter().enumerate() {
-            layers.push(Stored::Rows(Kind::Gains, context.taps));
-            layers
-                .extend(context.gates.map(|gates| Stored::Linear(gates, Input::Convolved(depth))));
-            layers.push(Stored::Linear(context.output, Input::Pooled(depth)));
+    fn build(
+        build: &mut Builder,
+        design: Design,
+        Corpus { tags, relations, bundles, .. }: &'a Corpus,
+        decoder: Decoder,
+    ) -> Result<Self, Infallible> {
+        let (settings, has_heads, known) =
+            (build.settings, design == Design::Heads, relations.len());
+        let (width, embedder) = (settings.width, Embedder::build(build)?);
+        let context = (0..settings.layers).map(|depth| Context::build(build, width, depth));
+        let context = context.collect::<Result<_, _>>()?;
+        let mut parts = vec![build.end(kinds::ENCODER)];
+        let tags = TagHead::build(build, width, tags.len(), has_heads.then_some(known))?;
+        parts.push(build.end(kinds::TAGS_2));
+        let arcs = ArcHead::build(build, width)?;
+        parts.push(build.end(kinds::ARCS));
+        let relations = LabelHead::relations(build, width, known)?;
+        parts.push(build.end(kinds::RELATIONS));
+        let mut morphology = None;
+        if !has_heads {
+            let stored = parts.into_iter().flat_map(|part| part.stored).collect();
+            parts = vec![Part { kind: kinds::WHOLE, stored }];
+        } else if !bundles.all.is_empty() {
+            let head = LabelHead::morphology(build, width, known, bundles.all.len())?;
+            parts.push(build.end(kinds::MORPHOLOGY));
+            morphology = Some(Morphology::new(bundles, head, &mut build.layout));
         }
-        layers.push(Stored::Linear(self.tags, Input::Encoded));
-        layers.extend(pair(&self.arcs));
-        layers.push(Stored::Rows(Kind::Gains, self.arc_weights));
-        layers.extend(pair(&self.labels));
-        layers.push(Stored::Linear(self.label_output, Input::Hidden));
-        layers
+        let embedding =
+            if settings.embedding_bits == 4 { Kind::NibbleEmbedding } else { Kind::Embedding };
+        Ok(Self { embedder, context, tags, arcs, relations, morphology, parts, decoder, embedding })
     }
 
     pub fn width(&self) -> usize {
-        self.input.outputs()
+        self.embedder.input.outputs()
     }
 }
 

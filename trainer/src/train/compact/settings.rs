@@ -2,8 +2,10 @@
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
+use sprig_core::Columns;
 use sprig_core::layers::{Lexicon, MAX_NORM_WIDTH};
 use sprig_core::scorer::compact::MAX_LAYERS;
+use sprig_core::scorer::compact::graph::Width;
 
 use crate::train::settings::within;
 
@@ -20,6 +22,10 @@ pub struct Settings {
     pub layers: usize,
     pub arc_width: usize,
     pub label_width: usize,
+    /// The optional columns. Unset, all that the treebank has, or under a budget for flash none.
+    pub columns: Option<ColumnChoice>,
+    /// The width of the head behind XPOS and features.
+    pub morphology_width: usize,
     /// The bits of each value of a word's or an affix's vector, in the int8 model.
     pub embedding_bits: usize,
     /// The highest learning rate, which is reached after `warmup` of the run.
@@ -48,6 +54,8 @@ impl Default for Settings {
             layers: 3,
             arc_width: 64,
             label_width: 64,
+            columns: None,
+            morphology_width: 48,
             embedding_bits: 8,
             rate: 0.004,
             warmup: 0.05,
@@ -69,9 +77,10 @@ impl Settings {
         for (key, width, step) in [
             ("word_width", self.word_width, 4),
             ("affix_width", self.affix_width, 4),
-            ("width", self.width, 8),
-            ("arc_width", self.arc_width, 4),
-            ("label_width", self.label_width, 4),
+            ("width", self.width, Width::Encoder.step()),
+            ("arc_width", self.arc_width, Width::Arcs.step()),
+            ("label_width", self.label_width, Width::Relations.step()),
+            ("morphology_width", self.morphology_width, Width::Morphology.step()),
         ] {
             within(key, width, step..=MAX_NORM_WIDTH)?;
             ensure!(width.is_multiple_of(step), "{key} is {width}: choose a multiple of {step}");
@@ -91,16 +100,55 @@ impl Settings {
         Ok(self)
     }
 
-    /// The settings that decide the bytes of all but the vocabulary, with their keys.
-    pub(super) fn sizes(&mut self) -> [(&'static str, &mut usize); 7] {
-        [
-            ("layers", &mut self.layers),
-            ("width", &mut self.width),
-            ("word_width", &mut self.word_width),
-            ("affix_width", &mut self.affix_width),
-            ("arc_width", &mut self.arc_width),
-            ("label_width", &mut self.label_width),
-            ("embedding_bits", &mut self.embedding_bits),
-        ]
+    /// The key of the setting for a width, and its value.
+    pub(super) fn width(&self, width: Width) -> (&'static str, usize) {
+        match width {
+            Width::Encoder => ("width", self.width),
+            Width::Arcs => ("arc_width", self.arc_width),
+            Width::Relations => ("label_width", self.label_width),
+            Width::Morphology => ("morphology_width", self.morphology_width),
+        }
+    }
+}
+
+/// `all` that the treebank has, `none`, or names as a list or with commas between them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "toml::Value", into = "String")]
+pub enum ColumnChoice {
+    All,
+    Only(Columns),
+}
+
+impl TryFrom<toml::Value> for ColumnChoice {
+    type Error = String;
+
+    fn try_from(value: toml::Value) -> Result<Self, String> {
+        let names = match &value {
+            toml::Value::String(text) => text.split(',').map(|it| Some(it.trim())).collect(),
+            toml::Value::Array(names) => names.iter().map(toml::Value::as_str).collect(),
+            _ => vec![None],
+        };
+        let column =
+            |name: &Option<&str>| Columns::ALL.iter().find(|it| Some(it.feature()) == *name);
+        match names[..] {
+            [Some("all")] => Ok(Self::All),
+            [Some("none")] => Ok(Self::Only(Columns::NONE)),
+            _ => names.iter().map(column).collect::<Option<_>>().map(Self::Only).ok_or_else(|| {
+                let known = String::from(Self::Only(Columns::ALL));
+                format!("columns is {value}: choose all, none, or some of {known}")
+            }),
+        }
+    }
+}
+
+impl From<ColumnChoice> for String {
+    fn from(choice: ColumnChoice) -> Self {
+        match choice {
+            ColumnChoice::All => "all".into(),
+            ColumnChoice::Only(Columns::NONE) => "none".into(),
+            ColumnChoice::Only(columns) => {
+                Vec::from_iter(columns.iter().map(|it| it.feature())).join(",")
+            }
+        }
     }
 }

@@ -1,48 +1,67 @@
 use rand::{Rng, SeedableRng};
 use sprig_core::arena::Arena;
 use sprig_core::decode::{Decoder, Score};
-use sprig_core::format::{Encoding, Labels};
 use sprig_core::hook::Hook;
 use sprig_core::kernel::Kernel;
-use sprig_core::layers::{Arithmetic, Fixed, Float};
-use sprig_core::scorer::{Job, NO_TAG, compact};
+use sprig_core::layers::{CompactLayers, Fixed, Float};
+use sprig_core::scorer::{Job, NO_TAG};
 use sprig_core::words::Forms;
-use sprig_core::{Model, Token};
+use sprig_core::{Column, Columns, Model, Options, Parser, Token};
 
-use super::network::{Batch, Dropout, Network, Pass};
+use super::network::{Batch, Design, Dropout, Network, Pass};
 use super::vocabulary::{Sample, Vocabulary};
 use super::{Settings, section};
 use crate::train::layers::{Layout, Random, dot};
 use crate::train::{self, Corpus, Run};
 use crate::{export, treebank};
 
-/// The last sentence has a crossing arc.
+/// Form, UPOS, XPOS, features, head and relation. The second sentence lacks a column, and the last
+/// has a crossing arc.
 const TREES: &str = "\
-She\tPRON\t2\tnsubj\ngave\tVERB\t0\troot\nhim\tPRON\t2\tiobj\nkeys\tNOUN\t2\tobj\n.\tPUNCT\t2\tpunct\n
-Go\tVERB\t0\troot\n
-A\tDET\t2\tdet\nman\tNOUN\t3\tnsubj\ncame\tVERB\t0\troot\nwho\tPRON\t5\tnsubj\nsang\tVERB\t2\tacl\n";
+She PRON PRP Case=Nom|Number=Sing 2 nsubj, gave VERB VBD Tense=Past 0 root, \
+him PRON PRP Case=Acc|Number=Sing 2 iobj, keys NOUN NNS Number=Plur 2 obj, . PUNCT . _ 2 punct
+Go VERB VBD _ 0 root
+A DET DT _ 2 det, man NOUN NN Number=Sing 3 nsubj, came VERB VBD Mood=Ind|Tense=Past 0 root, \
+who PRON WP PronType=Rel 5 nsubj, sang VERB VBD Tense=Past 2 acl";
 
-struct Fixture {
-    settings: train::Settings,
-    corpus: Corpus,
+fn conllu() -> String {
+    let line = |(word, id): (&str, usize)| {
+        format!("{id}\t{}\t_\t_\n", word.replacen(' ', " _ ", 1).replace(' ', "\t"))
+    };
+    TREES
+        .lines()
+        .map(|tree| tree.split(", ").zip(1..).map(line).collect::<String>() + "\n")
+        .collect()
+}
+
+fn corpus() -> (train::Settings, Corpus) {
+    let settings = train::Settings::from_preset("compact", &[""; 0]).unwrap();
+    let sentences = treebank::from_text(&conllu()).unwrap();
+    let corpus = Corpus::new(sentences.clone(), Some(sentences), &settings).unwrap();
+    (settings, corpus)
+}
+
+struct Fixture<'a> {
     vocabulary: Vocabulary,
-    network: Network,
+    network: Network<'a>,
     layout: Layout,
     samples: Vec<Sample>,
 }
 
-impl Fixture {
-    fn new(sizes: &Settings, decoder: Decoder) -> Self {
-        let settings = train::Settings::from_preset("compact", &[""; 0]).unwrap();
-        let sentences = treebank::from_text(TREES).unwrap();
-        let corpus = Corpus::new(sentences.clone(), Some(sentences), &settings).unwrap();
+impl<'a> Fixture<'a> {
+    fn new(corpus: &'a Corpus, sizes: &Settings, decoder: Decoder) -> Self {
         let vocabulary = Vocabulary::new(&corpus.examples, &[], None, sizes);
-        let outputs = [corpus.tags.len(), corpus.relations.len()];
-        let (network, layout) =
-            Network::new(sizes, &vocabulary, outputs, decoder, &mut Random::seed_from_u64(1));
+        let (network, layout) = Network::new(
+            sizes,
+            Design::Heads,
+            &vocabulary,
+            corpus,
+            decoder,
+            &mut Random::seed_from_u64(1),
+        );
         let samples =
             corpus.examples.iter().map(|example| vocabulary.sample(example, decoder)).collect();
-        Self { settings, corpus, vocabulary, network, layout, samples }
+        Self { vocabulary, network, layout, samples }
     }
 
     /// The pass, its loss and its gradient. Every call drops the same words and channels.
@@ -72,12 +91,16 @@ fn every_tensors_gradient_agrees_with_finite_differences() {
         layers: 2,
         arc_width: 12,
         label_width: 4,
+        morphology_width: 8,
         ..Settings::default()
     };
     let dropout = Dropout { channels: 0.1, words: 0.1 };
     let mut random = Random::seed_from_u64(3);
     for decoder in [Decoder::Eisner, Decoder::Spanning] {
-        let fixture = Fixture::new(&sizes, decoder);
+        let (_, corpus) = corpus();
+        assert!(corpus.bundles.targets.iter().any(|target| target.len() > 1));
+        let fixture = Fixture::new(&corpus, &sizes, decoder);
+        let table = fixture.network.tags.by_relation.unwrap();
         let values = &fixture.layout.values;
         let (_, _, gradients) = fixture.learn(values, dropout);
         for (number, tensor) in fixture.layout.tensors.iter().enumerate() {
@@ -91,7 +114,8 @@ fn every_tensors_gradient_agrees_with_finite_differences() {
                 let [above, below] = [STEP, -STEP].map(|step| {
                     let mut moved = values.clone();
                     crate::train::layers::add_scaled(tensor.of_mut(&mut moved), &direction, step);
-                    fixture.learn(&moved, dropout).1
+                    let (pass, loss, _) = fixture.learn(&moved, dropout);
+                    if tensor.range() == table.range() { pass.scoring.table_loss } else { loss }
                 });
                 (((above - below) as f32) / (2.0 * STEP) - dot(gradient, &direction)).abs()
             });
@@ -102,38 +126,26 @@ fn every_tensors_gradient_agrees_with_finite_differences() {
 }
 
 /// The core's scores for the arcs of `forms`.
-fn core_scores<A: Arithmetic>(math: A, model: &Model, forms: &[String]) -> Vec<A::Score> {
-    let container = model.container();
-    let labels =
-        Labels::open(container.require(Labels::SECTION, Encoding::Plain).unwrap()).unwrap();
+fn core_scores<A: CompactLayers>(math: A, model: &Model, forms: &[String]) -> Vec<A::Score> {
     let tokens: Vec<_> = forms.iter().map(|form| Token::new(form)).collect();
     let [mut tags, mut heads, mut relations] = [(); 3].map(|()| vec![NO_TAG; forms.len()]);
-    let mut job = Job {
-        forms: Forms::Tokens(&tokens),
-        tags: &mut tags,
-        heads: &mut heads,
-        relations: &mut relations,
-        rules: sprig_core::scorer::Rules { labels: &labels, constraints: &[] },
-        mask: None,
-        columns: sprig_core::Columns::NONE,
-        entries: &mut [],
-        estimate: None,
-        hook: &mut Hook::default(),
-    };
+    let (tree, hook) = ([&mut tags[..], &mut heads, &mut relations], &mut Hook::default());
+    let mut job = Job::new(Forms::Tokens(&tokens), tree, model.labels(), hook);
     let mut arcs = vec![Score::ZERO; (forms.len() + 1).pow(2)];
     let mut workspace = vec![0; model.workspace_size(forms.len())];
-    let network = compact::Network::open(container, &labels).unwrap();
+    let network = model.compact().unwrap();
     network.score_arcs(math, &mut job, &mut arcs, Arena::new(&mut workspace)).unwrap();
     arcs
 }
 
 #[test]
 fn the_core_scores_arcs_as_the_trainer_does() {
-    let fixture = Fixture::new(&Settings::default(), Decoder::Eisner);
-    let Fixture { settings, corpus, vocabulary, network, layout, samples } = &fixture;
+    let (settings, corpus) = &corpus();
+    let fixture = Fixture::new(corpus, &Settings::default(), Decoder::Eisner);
+    let Fixture { vocabulary, network, layout, samples } = &fixture;
     let expected = fixture.learn(&layout.values, Dropout::default()).0.scoring.arcs;
-    let section = section::write(network, &layout.values, vocabulary, samples).unwrap();
-    let float = Run::start(settings, corpus, None, false).unwrap().assemble(&[section]).unwrap();
+    let sections = section::write(network, &layout.values, vocabulary, samples).unwrap();
+    let float = Run::start(settings, corpus, None, false).unwrap().assemble(&sections).unwrap();
     let float = Model::open(&float).unwrap();
     let int8 = export::quantize(&float).unwrap();
 
@@ -146,5 +158,28 @@ fn the_core_scores_arcs_as_the_trainer_does() {
             (integers[arc] as f32 / 256.0 - expected[arc]).abs() < 0.05,
             "{integers:?} {expected:?}"
         );
+    }
+}
+
+#[test]
+fn the_core_chooses_the_labels_that_the_trainer_learned() {
+    let (_, corpus) = corpus();
+    let settings =
+        ["epochs=60", "dropout=0", "word_dropout=0", "width=32", "layers=1", "rate=0.01"];
+    let settings = train::Settings::from_preset("compact", &settings).unwrap();
+    let float = train::train(&mut Run::start(&settings, &corpus, None, false).unwrap()).unwrap();
+    let int8 = export::quantize(&Model::open(&float).unwrap()).unwrap();
+    for model in [&float, &int8].map(|bytes| Model::open(bytes).unwrap()) {
+        let options = Options::new(5).with_columns(Columns::ALL);
+        let mut workspace = vec![0; model.workspace_size_for(options)];
+        let mut parser = Parser::with_options(&model, &mut workspace, options).unwrap();
+        let gold = &corpus.sentences[0];
+        let tokens = Vec::from_iter(gold.words().map(|word| Token::new(word.form)));
+        for (word, gold) in parser.parse_tokens(&tokens).unwrap().words().zip(gold.words()) {
+            assert_eq!((word.tag(), word.relation()), (gold.upos, gold.relation));
+            for column in [Column::Xpos, Column::Features] {
+                assert_eq!(word.column(column).unwrap(), gold.column(column), "{}", gold.form);
+            }
+        }
     }
 }

@@ -22,13 +22,13 @@ pub struct Vocabulary {
 
 /// The embedding rows of a word, or of the root.
 #[derive(Clone, Copy)]
-pub struct Rows {
+pub struct Embeddings {
     pub word: u32,
     affixes: [u16; AFFIXES],
     affix_count: u8,
 }
 
-impl Rows {
+impl Embeddings {
     const ROOT: Self = Self { word: ROOT_ROW as u32, affixes: [0; AFFIXES], affix_count: 0 };
 
     #[inline(always)]
@@ -41,11 +41,12 @@ impl Rows {
 #[derive(Clone)]
 pub struct Sample {
     /// The root, and then the words.
-    pub rows: Vec<Rows>,
+    pub rows: Vec<Embeddings>,
     pub tags: Vec<u16>,
     /// A tree that the decoder can give.
     pub heads: Vec<u16>,
     pub relations: Vec<u16>,
+    pub bundles: Vec<u16>,
 }
 
 impl Vocabulary {
@@ -81,11 +82,11 @@ impl Vocabulary {
         Self { words: parent.words.with(new.take(room)), affixes: parent.affixes.clone() }
     }
 
-    fn rows(&self, form: &str) -> Rows {
+    fn rows(&self, form: &str) -> Embeddings {
         let features = Features::of(form);
         let word =
             self.words.find(features.word).map_or(UNKNOWN_ROW, |index| FIRST_WORD_ROW + index);
-        let mut rows = Rows { word: word as u32, ..Rows::ROOT };
+        let mut rows = Embeddings { word: word as u32, ..Embeddings::ROOT };
         for row in features.affixes.iter().filter_map(|&affix| self.affixes.find(affix)) {
             rows.affixes[usize::from(rows.affix_count)] = row as u16;
             rows.affix_count += 1;
@@ -99,8 +100,10 @@ impl Vocabulary {
             loss::projectivize(&mut heads);
         }
         let words = example.forms.iter().map(|form| self.rows(form));
-        let rows = [Rows::ROOT].into_iter().chain(words).collect();
-        Sample { rows, tags: example.tags.clone(), heads, relations: example.relations.clone() }
+        let rows = [Embeddings::ROOT].into_iter().chain(words).collect();
+        let [tags, relations, bundles] =
+            [&example.tags, &example.relations, &example.bundles].map(Vec::clone);
+        Sample { rows, tags, heads, relations, bundles }
     }
 }
 

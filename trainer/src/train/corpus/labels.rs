@@ -1,13 +1,15 @@
-//! The tags and relations that a model gets.
+//! The tags, relations and columns that a model gets.
 
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, bail, ensure};
 use sprig_core::format::labels::Names;
 use sprig_core::format::{Encoding, Labels};
+use sprig_core::{Column, Columns};
 
-use super::{Corpus, UNKNOWN};
+use super::{Corpus, UNKNOWN, bundles};
 use crate::export::Section;
+use crate::train::compact::{ColumnChoice, Parent};
 use crate::train::{Scorer, Settings};
 use crate::treebank::{Sentence, TagColumn, Word};
 
@@ -69,6 +71,35 @@ pub fn tag_column(trees: &[&Sentence], dev: &[Sentence], settings: &Settings) ->
         }
     }
     Ok(column)
+}
+
+/// The optional columns that a model with these `tags` learns from `trees`, or keeps of its parent's.
+pub fn columns(
+    trees: &[&Sentence],
+    tags: TagColumn,
+    parent: Option<&Parent>,
+    settings: &Settings,
+) -> Result<Columns> {
+    let Scorer::Compact(compact) = &settings.scorer else { return Ok(Columns::NONE) };
+    let inherited = parent.map_or(Columns::NONE, |parent| parent.columns);
+    let is_new = |&column: &Column| column != Column::Xpos || tags != TagColumn::Xpos;
+    let known: Columns =
+        bundles::filled(trees).iter().filter(is_new).chain(inherited.iter()).collect();
+    match compact.columns {
+        // Whoever counts bytes asks for each column.
+        None if settings.common.flash.is_some() => Ok(inherited),
+        None | Some(ColumnChoice::All) => Ok(known),
+        Some(ColumnChoice::Only(chosen)) => match chosen.iter().find(|&it| !known.contains(it)) {
+            None => Ok(chosen),
+            Some(column) if !is_new(&column) => {
+                bail!("the model's tags are XPOS already: leave xpos out of `columns`")
+            }
+            Some(column) => bail!(
+                "under a tenth of the training sentences have {0}: leave {0} out of `columns`",
+                column.feature()
+            ),
+        },
+    }
 }
 
 /// The names that are `known`, and then the new ones.

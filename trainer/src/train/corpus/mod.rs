@@ -1,13 +1,15 @@
 //! Treebanks as training sees them: numbered tags and relations, and trees with one root.
 
+mod bundles;
 mod labels;
 mod trees;
 
 use anyhow::{Result, ensure};
-use sprig_core::MAX_WORDS;
+use sprig_core::{Column, Columns, MAX_WORDS};
 
 pub use self::trees::MANY_CROSSING_ARCS;
 
+pub use self::bundles::{Bundle, Bundles};
 use self::labels::{inventory, tag_column};
 use self::trees::{crossing_notes, single_root, usable};
 use super::compact::Parent;
@@ -26,6 +28,10 @@ pub struct Example {
     pub tags: Vec<u16>,
     pub heads: Vec<u16>,
     pub relations: Vec<u16>,
+    /// Each word's [target](Bundles::targets), if the model has bundles.
+    pub bundles: Vec<u16>,
+    /// Each word's lemma, if the model learns them from this tree.
+    pub lemmas: Vec<String>,
 }
 
 /// What a run learns from, and what it is scored on.
@@ -43,6 +49,9 @@ pub struct Corpus {
     pub column: TagColumn,
     pub tags: Vec<String>,
     pub relations: Vec<String>,
+    /// The optional columns that the model gets.
+    pub columns: Columns,
+    pub bundles: Bundles,
     /// What a user should know about the data.
     pub notes: Vec<String>,
 }
@@ -148,8 +157,21 @@ impl Corpus {
             tags: tree.words().map(|word| number(&tags, word.tag(column).unwrap_or("_"))).collect(),
             heads: arcs.iter().map(|&(head, _)| head).collect(),
             relations: arcs.iter().map(|&(_, relation)| number(&relations, relation)).collect(),
+            ..Example::default()
         };
         let mut examples: Vec<_> = trees.iter().zip(&rooted).map(example).collect();
+        let columns = labels::columns(&trees[..gold], column, parent.as_ref(), settings)?;
+        let tagged = trees.iter().zip(&examples).take(gold).map(|(tree, it)| (*tree, &it.tags[..]));
+        let mut bundles =
+            Bundles::new(columns, parent.as_ref().map_or(&[], |it| &it.bundles), tagged);
+        for (index, (tree, example)) in trees.iter().zip(&mut examples).enumerate() {
+            if !bundles.all.is_empty() {
+                example.bundles = bundles.number(tree, &example.tags);
+            }
+            if index < gold && columns.contains(Column::Lemma) {
+                example.lemmas = tree.words().map(|word| word.lemma.to_owned()).collect();
+            }
+        }
         let silver = examples.split_off(gold);
 
         let several = trees.iter().filter(|tree| tree.root_count() > 1).count();
@@ -169,6 +191,8 @@ impl Corpus {
             column,
             tags,
             relations,
+            columns,
+            bundles,
             notes,
         })
     }
@@ -176,7 +200,7 @@ impl Corpus {
     /// A sentence as a speech recogniser writes it: in lower case, and without the punctuation
     /// that heads nothing.
     pub fn as_spoken(&self, example: &Example) -> Example {
-        let Example { forms, tags, heads, relations } = example;
+        let Example { forms, tags, heads, relations, bundles, .. } = example;
         let is_spoken = |&word: &usize| {
             let is_mark = self
                 .tags
@@ -194,6 +218,8 @@ impl Corpus {
             tags: kept.iter().map(|&word| tags[word]).collect(),
             heads: kept.iter().map(|&word| position(heads[word])).collect(),
             relations: kept.iter().map(|&word| relations[word]).collect(),
+            bundles: kept.iter().filter_map(|&word| bundles.get(word).copied()).collect(),
+            lemmas: Vec::new(),
         }
     }
 

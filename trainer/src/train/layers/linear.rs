@@ -88,6 +88,11 @@ impl Linear {
         self.weights.columns
     }
 
+    /// Where the weights of each input lie, and then the bias.
+    pub fn rows(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
+        self.weights.row_ranges().chain([self.bias.range()])
+    }
+
     /// Replaces the contents of `output`.
     pub fn forward(&self, values: &[f32], input: &[f32], output: &mut Vec<f32>) {
         let input = Matrix::new(input, self.inputs());

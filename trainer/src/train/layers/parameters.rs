@@ -36,6 +36,10 @@ impl Tensor {
         start..start + self.columns
     }
 
+    pub fn row_ranges(self) -> impl Iterator<Item = Range<usize>> {
+        (0..self.rows).map(move |row| self.row_range(row))
+    }
+
     #[inline]
     pub fn of<'a>(&self, values: &'a [f32]) -> &'a [f32] {
         &values[self.range()]

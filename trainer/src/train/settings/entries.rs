@@ -24,7 +24,9 @@ impl Entry {
         let (path, text) = (path.trim(), text.trim());
         // A shell has already taken the quotes off a string.
         let value = match text.parse() {
-            Ok(value) if !["name", "version", "licence"].contains(&path) => value,
+            Ok(value) if !["name", "version", "licence", "language", "credits"].contains(&path) => {
+                value
+            }
             _ => Value::from(text),
         };
         let mut keys = path.split('.');

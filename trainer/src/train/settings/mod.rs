@@ -69,10 +69,14 @@ pub struct Common {
     pub name: Option<String>,
     pub version: String,
     pub licence: String,
+    /// The language's code. Unset, it is the parent's.
+    pub language: Option<String>,
+    /// The credit for the training data, which follows the parent's.
+    pub credits: Option<String>,
     pub tokenizer: tokenizer::Settings,
 }
 
-const COMMON_KEYS: [&str; 13] = [
+const COMMON_KEYS: [&str; 15] = [
     "scorer",
     "decoder",
     "epochs",
@@ -85,6 +89,8 @@ const COMMON_KEYS: [&str; 13] = [
     "name",
     "version",
     "licence",
+    "language",
+    "credits",
     "tokenizer",
 ];
 
@@ -103,6 +109,8 @@ impl Default for Common {
             name: None,
             version: "1".into(),
             licence: UNSTATED.into(),
+            language: None,
+            credits: None,
             tokenizer: tokenizer::Settings::default(),
         }
     }
@@ -210,8 +218,9 @@ impl Settings {
         within("longest_sentence", common.longest_sentence, 1..=MAX_WORDS)?;
         within("max_words", common.max_words.map_or(1, usize::from), 1..=MAX_WORDS)?;
         common.budget().check_bound()?;
+        let scorer = Scorer::read(&common, &own)?;
         ensure!(
-            common.scorer == "compact" || !common.budget().is_set(),
+            matches!(scorer, Scorer::Compact(_)) || !common.budget().is_set(),
             "a budget chooses sizes for the compact scorer only: give it to `export` instead"
         );
         if let (Some(Bytes(flash)), 0) = (common.flash, common.tokenizer.weights) {
@@ -219,12 +228,13 @@ impl Settings {
         }
         common.tokenizer.check()?;
         let name = common.name.get_or_insert_with(|| name.to_owned());
-        for (key, text) in
-            [("name", &*name), ("version", &common.version), ("licence", &common.licence)]
-        {
+        let stated = [("name", &*name), ("version", &common.version), ("licence", &common.licence)];
+        let optional = [("language", &common.language), ("credits", &common.credits)];
+        let optional = optional.into_iter().filter_map(|(key, text)| Some((key, text.as_ref()?)));
+        for (key, text) in stated.into_iter().chain(optional) {
             ensure!(text.len() <= 1000, "{key} is over the limit of 1,000 bytes: shorten it");
         }
-        Ok(Self { scorer: Scorer::read(&common, &own)?, common, explicit })
+        Ok(Self { scorer, common, explicit })
     }
 }
 

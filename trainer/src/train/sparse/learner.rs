@@ -155,7 +155,7 @@ mod tests {
 
     use sprig_core::Model;
     use sprig_core::kernel::Kernel;
-    use sprig_core::layers::{Arithmetic, Fixed, Float};
+    use sprig_core::layers::{Fixed, Float, SparseLayers};
 
     use super::*;
     use crate::export::quantize;

@@ -1,0 +1,191 @@
+//! The layers that only the compact scorer has.
+
+use core::iter::zip;
+
+use super::fixed::{round, saturate, times};
+use super::lanes::lanes;
+use super::tables::{self, SIGMOID_BITS};
+use super::{Arithmetic, Fixed, GAIN_BITS, Layer};
+#[cfg(feature = "float")]
+use super::{Float, float::values};
+use crate::kernel::HAS_VECTORS;
+
+/// The widest row that [`CompactLayers::normalize`] takes, so that its 32-bit sum cannot overflow.
+pub const MAX_NORM_WIDTH: usize = 512;
+
+/// What the norm adds to the mean square, as a fraction of 1.
+pub const NORM_EPSILON_INVERSE: u16 = 256;
+
+pub trait CompactLayers: Arithmetic {
+    /// Divides a row by its root mean square.
+    fn normalize(self, row: &[Self::Wide], output: &mut [Self::Wide]);
+
+    /// Weighs three neighbouring rows, channel by channel, by the rows of a [`Kind::Gains`](super::Kind::Gains).
+    fn convolve(self, taps: &Layer, rows: [&[Self::Wide]; 3], output: &mut [Self::Wide]);
+
+    /// One step of gated pooling. With `gates` as `z`, `f` and `o`, each as long as `state`:
+    /// `state = σ(f)·state + (1 − σ(f))·z`, and `output = state · relu(o)`.
+    fn pool(self, gates: &[Self::Wide], state: &mut [Self::Wide], output: &mut [Self::Wide]);
+
+    /// Scores one head's arcs as `weights · relu(head + dependent + distances[row])`, for each row
+    /// of `dependents`. `weights` is a [`Kind::Gains`](super::Kind::Gains), and `distances` a [`Kind::Table`](super::Kind::Table).
+    fn score_arcs(
+        self,
+        weights: &Layer,
+        head: &[Self::Wide],
+        dependents: &[Self::Wide],
+        distances: &Layer,
+        row: impl Fn(usize) -> usize,
+        scores: &mut [Self::Score],
+    );
+}
+
+impl CompactLayers for Fixed {
+    fn normalize(self, row: &[i16], output: &mut [i16]) {
+        self.0.run(
+            #[inline(always)]
+            || {
+                let square = |&value: &i16| round(times(value, value), 8) as u32;
+                let total = |values: &[i16]| values.iter().map(square).fold(0, u32::wrapping_add);
+                let (parts, rest) = if HAS_VECTORS { row.as_chunks::<32>() } else { (&[][..], row) };
+                let mut squares = total(rest);
+                for part in parts {
+                    squares = squares.wrapping_add(total(part));
+                }
+                let scale = inverse_root_mean_square(squares, row.len() as u32);
+                lanes!(|output; row| *output = round(i32::from(row).wrapping_mul(scale), 16) as i16);
+            },
+        );
+    }
+
+    fn convolve(self, taps: &Layer, [before, here, after]: [&[i16]; 3], output: &mut [i16]) {
+        let weigh = |value: i16, tap: [u8; 2]| times(value, i16::from_le_bytes(tap));
+        self.0.run(
+            #[inline(always)]
+            || {
+                let (first, second, third) = (taps.row(0), taps.row(1), taps.row(2));
+                lanes!(|output; before, here, after, first, second, third| {
+                    let sides = weigh(before, first).wrapping_add(weigh(after, third));
+                    *output = saturate(round(sides.wrapping_add(weigh(here, second)), GAIN_BITS));
+                });
+            },
+        );
+    }
+
+    fn pool(self, gates: &[i16], state: &mut [i16], output: &mut [i16]) {
+        let Some((input, gates)) = gates.split_at_checked(state.len()) else { return };
+        let Some((forget, show)) = gates.split_at_checked(state.len()) else { return };
+        self.0.run(
+            #[inline(always)]
+            || {
+                lanes!(|state, output; input, forget, show| {
+                    let forget = tables::sigmoid(forget);
+                    let kept = times(*state, forget) - times(input, forget);
+                    *state = input.wrapping_add(round(kept, SIGMOID_BITS) as i16);
+                    *output = saturate(round(times(*state, show.max(0)), 8));
+                });
+            },
+        );
+    }
+
+    fn score_arcs(
+        self,
+        weights: &Layer,
+        head: &[i16],
+        dependents: &[i16],
+        distances: &Layer,
+        row: impl Fn(usize) -> usize,
+        scores: &mut [i32],
+    ) {
+        self.0.run(
+            #[inline(always)]
+            || {
+                let weights = weights.row(0);
+                let dependents = dependents.chunks_exact(head.len().max(1));
+                for (index, (score, dependent)) in zip(scores, dependents).enumerate() {
+                    let distance = distances.row(row(index));
+                    // With a constant width, the head and the weights stay in registers.
+                    let sum = match head.len() {
+                        32 if HAS_VECTORS => {
+                            arc_sum(&head[..32], &dependent[..32], &distance[..32], &weights[..32])
+                        }
+                        64 if HAS_VECTORS => {
+                            arc_sum(&head[..64], &dependent[..64], &distance[..64], &weights[..64])
+                        }
+                        _ => arc_sum(head, dependent, distance, weights),
+                    };
+                    *score = saturate(round(sum, GAIN_BITS)).into();
+                }
+            },
+        );
+    }
+}
+
+#[cfg(feature = "float")]
+impl CompactLayers for Float {
+    fn normalize(self, row: &[f32], output: &mut [f32]) {
+        let mean_square = row.iter().map(|value| value * value).sum::<f32>() / row.len() as f32;
+        let scale = 1.0 / libm::sqrtf(mean_square + 1.0 / f32::from(NORM_EPSILON_INVERSE));
+        zip(output, row).for_each(|(output, value)| *output = value * scale);
+    }
+
+    fn convolve(self, taps: &Layer, rows: [&[f32]; 3], output: &mut [f32]) {
+        output.fill(0.0);
+        for (index, row) in rows.into_iter().enumerate() {
+            for (output, (value, tap)) in zip(&mut *output, zip(row, values(taps, index))) {
+                *output += value * tap;
+            }
+        }
+    }
+
+    fn pool(self, gates: &[f32], state: &mut [f32], output: &mut [f32]) {
+        let width = state.len();
+        for (channel, (state, output)) in zip(state, output).enumerate() {
+            let [input, forget, show] = [0, 1, 2].map(|gate| gates[gate * width + channel]);
+            *state = input + (*state - input) / (1.0 + libm::expf(-forget));
+            *output = *state * show.max(0.0);
+        }
+    }
+
+    fn score_arcs(
+        self,
+        weights: &Layer,
+        head: &[f32],
+        dependents: &[f32],
+        distances: &Layer,
+        row: impl Fn(usize) -> usize,
+        scores: &mut [f32],
+    ) {
+        let dependents = dependents.chunks_exact(head.len().max(1));
+        for (index, (score, dependent)) in zip(scores, dependents).enumerate() {
+            let hidden = zip(zip(head, dependent), values(distances, row(index)))
+                .map(|((head, dependent), distance)| (head + dependent + distance).max(0.0));
+            *score = zip(hidden, values(weights, 0)).map(|(hidden, weight)| hidden * weight).sum();
+        }
+    }
+}
+
+/// `1 / √(mean square + ε)` in Q16, from a row's Q8 sum of squares.
+fn inverse_root_mean_square(squares: u32, width: u32) -> i32 {
+    // ε is 1 in Q8. Even shifts keep the mean above 20 bits, and its root at 16.
+    let total = squares.saturating_add(width).max(1);
+    let first = total.leading_zeros() / 2;
+    let mean = ((total << (2 * first)) / width.max(1)).max(1);
+    let second = mean.leading_zeros() / 2;
+    let root = (mean << (2 * second)).isqrt().max(1);
+    // The shifts add up to 15 at most, because the mean is at least ε.
+    ((((1 << 31) / root) << (first + second)) >> 11) as i32
+}
+
+/// Wrapping sums are what every instruction set has, and trained values stay far from the ends.
+#[inline(always)]
+fn arc_sum(head: &[i16], dependent: &[i16], distance: &[[u8; 2]], weights: &[[u8; 2]]) -> i32 {
+    let mut sum = 0i32;
+    for ((&head, &dependent), (&distance, &weight)) in
+        zip(zip(head, dependent), zip(distance, weights))
+    {
+        let hidden = head.wrapping_add(dependent).wrapping_add(i16::from_le_bytes(distance));
+        sum = sum.wrapping_add(times(hidden.max(0), i16::from_le_bytes(weight)));
+    }
+    sum
+}

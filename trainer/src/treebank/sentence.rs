@@ -33,16 +33,6 @@ pub struct Word<'a> {
 }
 
 impl<'a> Word<'a> {
-    /// Its value in an optional column.
-    pub fn column(&self, column: Column) -> &'a str {
-        match column {
-            Column::Lemma => self.lemma,
-            Column::Xpos => self.xpos,
-            Column::Features => self.features,
-            _ => "_",
-        }
-    }
-
     /// The tag in `column`, unless that is `_`.
     pub fn tag(&self, column: TagColumn) -> Option<&'a str> {
         let tag = match column {

@@ -178,7 +178,12 @@ fn the_core_chooses_the_labels_that_the_trainer_learned() {
         for (word, gold) in parser.parse_tokens(&tokens).unwrap().words().zip(gold.words()) {
             assert_eq!((word.tag(), word.relation()), (gold.upos, gold.relation));
             for column in [Column::Xpos, Column::Features] {
-                assert_eq!(word.column(column).unwrap(), gold.column(column), "{}", gold.form);
+                assert_eq!(
+                    word.column(column).unwrap(),
+                    gold.column(column).unwrap(),
+                    "{}",
+                    gold.form
+                );
             }
         }
     }

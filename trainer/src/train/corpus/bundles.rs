@@ -49,7 +49,8 @@ pub fn filled(trees: &[&Sentence]) -> Columns {
 
 /// `_` is a value like any other, but only in a sentence that has others in that column.
 fn has(tree: &Sentence, column: Column) -> bool {
-    tree.layout() == Layout::Conll && tree.words().any(|word| word.column(column) != "_")
+    tree.layout() == Layout::Conll
+        && tree.words().any(|word| word.column(column).is_some_and(|it| it != "_"))
 }
 
 /// Every bundle of a model, and for each word of a corpus those that it may have.
@@ -101,7 +102,7 @@ impl Bundles {
     fn of_words(&self, tree: &Sentence, tags: &[u16]) -> Vec<Option<Bundle>> {
         let known = Vec::from_iter(self.columns.iter().filter(|&column| has(tree, column)));
         let bundle = |(word, &tag): (Word, &u16)| {
-            let values = known.iter().map(|&column| (column as usize, word.column(column)));
+            let values = known.iter().filter_map(|&it| Some((it as usize, word.column(it)?)));
             let values = values.filter(|it| !it.1.is_empty() && !it.1.contains(char::is_control));
             let values = Vec::from_iter(values.map(|(column, value)| (column, value.to_owned())));
             (tag != UNKNOWN && !values.is_empty()).then_some(Bundle { tag, values })

@@ -5,11 +5,10 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use serde_json::Value;
 use sprig_core::arena::Arena;
-use sprig_core::format::{Encoding, Labels};
 use sprig_core::hook::Hook;
 use sprig_core::kernel::Kernel;
 use sprig_core::layers::Fixed;
-use sprig_core::scorer::{Job, Rules, compact};
+use sprig_core::scorer::Job;
 use sprig_core::words::Forms;
 use sprig_core::{Constraint, Model, ParseError, Parser, Tag, Token};
 use sprig_trainer::treebank;
@@ -23,23 +22,10 @@ use crate::support::{
 const WORDS: [&str; 7] = ["She", "saw", "the", "man", "with", "a", "telescope"];
 
 fn arc_scores(model: &Model, tokens: &[Token]) -> Vec<i32> {
-    let container = model.container();
-    let labels =
-        Labels::open(container.require(Labels::SECTION, Encoding::Plain).unwrap()).unwrap();
-    let mut job = Job {
-        forms: Forms::Tokens(tokens),
-        tags: &mut [],
-        heads: &mut vec![0; tokens.len()],
-        relations: &mut [],
-        rules: Rules { labels: &labels, constraints: &[] },
-        mask: None,
-        columns: sprig_core::Columns::NONE,
-        entries: &mut [],
-        estimate: None,
-        hook: &mut Hook::default(),
-    };
+    let (heads, hook) = (&mut vec![0; tokens.len()], &mut Hook::default());
+    let mut job = Job::new(Forms::Tokens(tokens), [&mut [], heads, &mut []], model.labels(), hook);
     let (mut arcs, workspace) = (vec![0; (tokens.len() + 1).pow(2)], &mut [0; 1 << 16]);
-    let network = compact::Network::open(container, &labels).unwrap();
+    let network = model.compact().unwrap();
     network
         .score_arcs(Fixed(Kernel::PORTABLE), &mut job, &mut arcs, Arena::new(workspace))
         .unwrap();

@@ -70,7 +70,7 @@ impl<'a> ColumnHeads<'a> {
         encoded: usize,
         names: &Labels,
     ) -> Result<Self, ModelError> {
-        let is_there = |column: &Column| file.section(column.feature()).is_some();
+        let is_there = |column: &Column| file.require(column.feature(), Encoding::Plain).is_ok();
         let present: Columns = Columns::LINKED.iter().filter(is_there).collect();
         let values = [None; Column::COUNT];
         let mut heads =

@@ -72,13 +72,18 @@ pub fn run(arguments: Arguments) -> Result<()> {
 
     let columns = arguments.flags.columns();
     let expected = model.as_ref().map_or(Columns::NONE, |it| it.columns().intersection(columns));
-    let extras = arguments.flags.keep || !expected.is_empty();
+    let build = Build {
+        large: false,
+        confidence,
+        columns: !expected.is_empty(),
+        constraints: arguments.flags.keep,
+    };
 
     let mut emulated = None;
     let line: Box<dyn Line> = if let Some((board, model)) = arguments.emulate.zip(model.as_ref()) {
         let firmware = match &arguments.firmware {
             Some(path) => Firmware::read(path)?,
-            None => Firmware::build_for(board, model, Build { large: false, confidence, extras })?,
+            None => Firmware::build_for(board, model, build)?,
         };
         emulated = Some((board, firmware.program_bytes));
         Box::new(Emulator::start(board, &firmware, model.as_bytes())?)

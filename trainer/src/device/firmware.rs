@@ -30,12 +30,13 @@ pub struct Build {
     /// Every scorer and decoder, and all of the board's memory.
     pub large: bool,
     pub confidence: bool,
-    /// Every column, and constraints.
-    pub extras: bool,
+    pub columns: bool,
+    pub constraints: bool,
 }
 
 impl Build {
-    pub const DEFAULT: Self = Self { large: false, confidence: false, extras: false };
+    pub const DEFAULT: Self =
+        Self { large: false, confidence: false, columns: false, constraints: false };
     pub const LARGE: Self = Self { large: true, ..Self::DEFAULT };
 }
 
@@ -114,7 +115,8 @@ pub fn compile(board: &Board, build: Build, example: Option<&str>) -> Result<Vec
     cargo.args(["--target", board.target, "--features", board.name]);
     cargo.args(build.large.then_some("--features=large"));
     cargo.args(build.confidence.then_some("--features=confidence"));
-    cargo.args(build.extras.then_some("--features=columns,constraints"));
+    cargo.args(build.columns.then_some("--features=columns"));
+    cargo.args(build.constraints.then_some("--features=constraints"));
     // Flags that suit the host, such as `-Ctarget-cpu=native`, do not suit the board.
     cargo.env("CARGO_ENCODED_RUSTFLAGS", "").arg("--target-dir").arg(&folder);
     let output = cargo.stdin(Stdio::null()).output();

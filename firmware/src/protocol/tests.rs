@@ -14,7 +14,7 @@ fn status(model: Result<ModelStatus<'static>, &'static str>) -> Event<'static> {
     Event::Status(Status { version: VERSION, board: "b", request_bytes: 300, memory, model })
 }
 
-/// If this fails, raise `VERSION` and correct the manual.
+/// A frame that the manual has given never changes.
 #[test]
 fn frames_have_the_bytes_that_the_manual_gives() {
     let tokens = [Token { form: "Go", tag: Some("VERB") }, Token { form: "!", tag: None }];
@@ -29,7 +29,17 @@ fn frames_have_the_bytes_that_the_manual_gives() {
         },
         Command::Parse { bound: Some(64), confidence: true, input: Input::Sentence("Go.") },
         Command::Parse { bound: None, confidence: false, input: Input::Tokens(tokens) },
+        Command::Offer { columns: 0b111, confidence: false },
     ];
+    let constraints = [
+        Constraint { word: 2, holds: true, target: Target::Head(1) },
+        Constraint { word: 2, holds: false, target: Target::Relation("obj") },
+    ];
+    let mut buffer = [0; 16];
+    let constraints = Extra::Constraints(postcard::to_slice(&constraints, &mut buffer).unwrap());
+    let with_extras =
+        [(commands[1], &[Extra::Cut, Extra::Columns(0b101)][..]), (commands[3], &[constraints])]
+            .map(|(command, extras)| hex(&WithExtras(Request { number: 1, command }, extras)));
     let model = ModelStatus {
         name: "m",
         bytes: 6,
@@ -70,13 +80,16 @@ fn frames_have_the_bytes_that_the_manual_gives() {
         Event::Failed(Failure::Malformed),
         Event::Failed(Failure::NoModel),
         Event::Failed(Failure::Bound(too_small)),
+        Event::Failed(Failure::Constraints { limit: 64 }),
+        Event::Offer { columns: 0b101, bound: 30 },
+        Event::Label { column: 0b001, text: "go" },
     ];
     let requests = commands.map(|command| hex(&Request { number: 1, command }));
     let replies = events.map(|event| hex(&Reply { request: 1, index: 0, event }));
 
     let manual = include_str!("../../../docs/serial-protocol.md");
     let golden: Vec<_> = manual.split('`').filter(|code| code.starts_with("00 ")).collect();
-    assert_eq!([&requests[..], &replies[..]].concat(), golden);
+    assert_eq!([&requests[..], &with_extras, &replies].concat(), golden);
 }
 
 #[test]
@@ -91,9 +104,11 @@ fn errors_have_the_numbers_that_the_manual_gives() {
         ParseError::Cancelled,
         ParseError::InvalidModel,
         ParseError::NoConfidence,
+        ParseError::NoSuchWord { id: 0, words: 0 },
+        ParseError::Conflict(Default::default()),
     ];
     for (number, error) in (0..).zip(errors) {
-        assert_eq!(postcard::to_slice(&error, &mut [0; 4]).unwrap()[0], number, "{error}");
+        assert_eq!(postcard::to_slice(&error, &mut [0; 8]).unwrap()[0], number, "{error}");
     }
 }
 

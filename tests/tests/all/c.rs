@@ -6,10 +6,11 @@ use std::process::Command;
 
 use elf::{ElfBytes, endian::LittleEndian};
 use serde_json::Value;
+use sprig_core::{Column, Columns, Model, Options, Overflow, Parser, Phrase};
 use sprig_trainer::treebank;
 
 use crate::support::{
-    SMALL_SPARSE, Scratch, root, run, sample_text, small_model, succeeds, trainer,
+    SMALL_SPARSE, Scratch, columns_model, root, run, sample_text, small_model, succeeds, trainer,
 };
 
 /// Builds the example with these options for CMake, and gives the program's path.
@@ -103,6 +104,38 @@ fn on_the_host_it_gives_the_trainers_trees_and_names_each_error() {
         }
     }
     assert!(run(Command::new(program).args([sparse, file])) == expected);
+}
+
+#[test]
+fn a_text_that_trickles_in_gives_the_cores_columns_and_phrases() {
+    const FEATURES: &str = "-DSPRIG_FEATURES=compact,eisner,lemmas,xpos,features";
+    let scratch = Scratch::new();
+    let program = build(&scratch, Some(include_str!("../../data/options.c")), &[FEATURES]);
+    let text =
+        format!("{0} {1}. Zoë’s CAFÉS 東京🙂.\n\n{0} ", sample_text(), "and on ".repeat(400));
+
+    let bytes = fs::read(columns_model()).unwrap();
+    let (model, options) =
+        (Model::open(&bytes).unwrap(), Options::new(16).with_columns(Columns::ALL));
+    let mut workspace = vec![0; model.workspace_size_for(options)];
+    let mut parser = Parser::with_options(&model, &mut workspace, options).unwrap();
+    parser.set_overflow(Overflow::Cut);
+    let (mut sentences, mut expected) = (parser.parse_text(&text), String::new());
+    while let Some(tree) = sentences.next_tree() {
+        let tree = tree.unwrap();
+        for word in tree.words() {
+            let labels = Column::ALL.iter().map(|&it| format!(" {}", word.column(it).unwrap()));
+            let (span, labels) = (word.span(), String::from_iter(labels));
+            expected += &format!("{} {} {}{labels}\n", span.start, span.end, word.head_id());
+        }
+        for Phrase { head, span, .. } in tree.noun_phrases() {
+            expected += &format!("phrase {head} {} {}\n", span.start, span.end);
+        }
+    }
+    assert!(expected.contains("phrase "));
+    assert!(
+        run(Command::new(program).args([columns_model(), scratch.file("text", text)])) == expected
+    );
 }
 
 #[test]

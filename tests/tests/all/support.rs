@@ -153,6 +153,11 @@ pub fn sample() -> String {
     root().join("tests/data/sample.conllu").to_str().unwrap().to_owned()
 }
 
+/// A small int8 model with every column.
+pub fn columns_model() -> String {
+    root().join("tests/fixtures/columns.sprig").to_str().unwrap().to_owned()
+}
+
 /// Trains an int8 model for a moment on the first sentences of [`sample`], and gives its path.
 pub fn small_model(scratch: &Scratch, preset: &str, settings: &[&str]) -> String {
     let treebank = scratch.file("train.conllu", first_sentences(30));

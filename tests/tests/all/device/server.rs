@@ -7,7 +7,8 @@ use rand_pcg::Pcg64Mcg;
 use sprig_core::{Model, ModelError, ParseError};
 use sprig_firmware::frame::{self, Receiver};
 use sprig_firmware::protocol::{
-    Command, Event, Failure, Input, Reply, Request, Status, Token, UNASKED, VERSION,
+    Command, Constraint, Event, Extra, Failure, Input, Reply, Request, Status, Target, Token,
+    UNASKED, VERSION, WithExtras,
 };
 use sprig_models::EN;
 
@@ -124,6 +125,36 @@ fn each_error_has_its_sizes_and_the_next_request_is_served() {
         assert_eq!(events(&mut board, &wire)[0], expected);
         assert_eq!(events(&mut board, &good), tree);
     }
+}
+
+#[test]
+fn a_constraint_can_forbid_and_extras_that_cannot_be_met_are_named() {
+    let (mut board, _) = boot(EN);
+    let words = tokens(&[("Dogs", None), ("bark", None)]);
+    let mut ask = |input, constraints: &[Constraint], copies| {
+        let bytes = constraints.iter().flat_map(|it| postcard::to_stdvec(it).unwrap());
+        let (bytes, mut wire) = (Vec::from_iter(bytes), Vec::new());
+        let request = Request {
+            number: 7,
+            command: Command::Parse { bound: None, confidence: false, input },
+        };
+        let extras = vec![Extra::Constraints(&bytes); copies];
+        frame::send(&WithExtras(request, &extras), &mut |byte| wire.push(byte));
+        events(&mut board, &wire)[0]
+    };
+    let (given, forbid) =
+        (Input::Tokens(&words), |target| Constraint { word: 1, holds: false, target });
+    let Event::Word(free) = ask(given, &[], 0) else { panic!() };
+    let (head, relation) =
+        (forbid(Target::Head(free.head)), forbid(Target::Relation(free.relation)));
+    assert!(matches!(ask(given, &[head], 1), Event::Word(it) if it.head != free.head));
+    assert!(matches!(ask(given, &[relation], 1), Event::Word(it) if it.relation != free.relation));
+
+    let error = ParseError::NoSuchWord { id: 3, words: 2 };
+    assert_eq!(ask(given, &[forbid(Target::Head(3))], 1), Event::Refused { error, end: 0 });
+    assert_eq!(ask(given, &[head; 201], 1), Event::Failed(Failure::Constraints { limit: 200 }));
+    assert_eq!(ask(given, &[head], 2), Event::Failed(Failure::Malformed));
+    assert_eq!(ask(Input::Sentence(KEYS), &[head], 1), Event::Failed(Failure::Malformed));
 }
 
 #[test]

@@ -87,3 +87,12 @@ fn the_host_works_with_a_released_board() {
         assert_eq!(sentences(&mut released_board(confidence), request), sentences(host, request));
     }
 }
+
+#[test]
+fn a_released_board_refuses_only_the_sentence_with_a_constraint() {
+    let (mut board, mut answers) = (released_board(false), Answers::default());
+    let tokens = [Given { head: Some(0), ..Given::new("Go") }];
+    (&mut board).parse(Request::Tokens(&tokens), &mut answers).unwrap();
+    assert!(answers.sentences().next().unwrap().unwrap_err().cause.contains("update its firmware"));
+    assert!(board.is_answering() && board.columns().is_empty());
+}

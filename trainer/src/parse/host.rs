@@ -7,8 +7,8 @@ use sprig_core::decode::Decoder;
 use sprig_core::hook::Hook;
 use sprig_core::text::{Mode, Span};
 use sprig_core::{
-    Column, Columns, Confidence, Constraint, MAX_WORDS, Model, Options, Overflow, ParseError,
-    Parser, Tag, Token, Tree, Window,
+    Column, Columns, Confidence, Constraint, MAX_BEST, MAX_WORDS, Model, Options, Overflow,
+    ParseError, Parser, Ranked, Tag, Token, Tree, Window,
 };
 use sprig_firmware::protocol::Probability;
 
@@ -32,6 +32,8 @@ pub struct Host<'a> {
     overflow: Overflow,
     confidence: bool,
     columns: Columns,
+    /// How many ranked trees a sentence gets.
+    best: Option<usize>,
     /// Grows to what the longest sentence so far needed.
     workspace: Vec<u8>,
 }
@@ -43,7 +45,15 @@ impl<'a> Host<'a> {
         ensure!((1..=MAX_WORDS).contains(&bound), ParseError::Bound { bound, limit: MAX_WORDS });
         let overflow = if max_words.is_some() { Overflow::Refuse } else { Overflow::Cut };
         let (confidence, columns) = (false, Columns::NONE);
-        Ok(Self { model, max_words, overflow, confidence, columns, workspace: Vec::new() })
+        Ok(Self {
+            model,
+            max_words,
+            overflow,
+            confidence,
+            columns,
+            best: None,
+            workspace: Vec::new(),
+        })
     }
 
     /// Gives the words those of `columns` that the model has.
@@ -62,6 +72,16 @@ impl<'a> Host<'a> {
     pub fn with_confidence(self, confidence: bool) -> Result<Self> {
         ensure!(!confidence || self.model.has_confidence(), ParseError::NoConfidence);
         Ok(Self { confidence, ..self })
+    }
+
+    /// Answers each sentence with up to so many of its best trees in a row, each with its rank. One
+    /// that is parsed in pieces gets one tree, and no probability.
+    pub fn with_best(self, best: Option<usize>) -> Result<Self> {
+        if let Some(trees) = best {
+            ensure!(self.model.has_ranking(), ParseError::NoRanking);
+            ensure!((1..=MAX_BEST).contains(&trees), "ask for 1 to {MAX_BEST} trees, not {trees}");
+        }
+        Ok(Self { best, ..self })
     }
 
     /// Room for the words of the longest sentence of running text.
@@ -140,7 +160,8 @@ impl<'a> Host<'a> {
                 );
                 return Ok(());
             }
-            let piece = Piece { tokens: &tokens, constraints: &constraints, start, spans };
+            let best = self.best.filter(|_| length == words.len());
+            let piece = Piece { tokens: &tokens, constraints: &constraints, best, start, spans };
             match self.parse_piece(&piece, &mut joined, answers) {
                 Err(ParseError::WorkspaceTooSmall { .. }) if length > 1 => longest = length / 2,
                 Err(unmet @ (ParseError::Conflict(_) | ParseError::NoSuchWord { .. })) => {
@@ -161,7 +182,7 @@ impl<'a> Host<'a> {
                 words.len()
             ));
         }
-        answers.end_sentence(joined.confidence);
+        answers.end_tree(joined.confidence, self.best.map(|_| 1), None);
         Ok(())
     }
 
@@ -184,7 +205,7 @@ impl<'a> Host<'a> {
         }))
     }
 
-    /// Adds a piece's words, with as much workspace as that takes.
+    /// Adds a piece's words or its ranked trees, with as much workspace as that takes.
     fn parse_piece(
         &mut self,
         piece: &Piece,
@@ -194,6 +215,7 @@ impl<'a> Host<'a> {
         let words = piece.tokens.len();
         let options = Options::new(words).with_columns(self.columns);
         let options = if self.confidence { options.with_confidence() } else { options };
+        let options = piece.best.map_or(options, |trees| options.with_best(trees));
         // Room for the fastest decoder, and for large blocks of rows.
         let spare = Decoder::spare_bytes(words) + (64 << 10);
         let mut size = self.model.workspace_size_for(options).saturating_add(spare);
@@ -207,11 +229,13 @@ impl<'a> Host<'a> {
                 self.workspace = vec![0; size.next_power_of_two()];
             }
             let mut parser = Parser::with_options(self.model, &mut self.workspace, options)?;
-            let outcome = match piece.constraints {
-                [] => parser.parse_tokens(piece.tokens),
-                constraints => parser.parse_constrained(piece.tokens, constraints),
+            let add = |tree| joined.add(self.model, piece, &tree, answers);
+            let outcome = match (piece.best, piece.constraints) {
+                (None, []) => parser.parse_tokens(piece.tokens).map(add),
+                (None, constraints) => parser.parse_constrained(piece.tokens, constraints).map(add),
+                (Some(_), _) => add_ranked(self.model, &mut parser, piece, answers),
             };
-            match outcome.map(|tree| joined.add(self.model, piece, &tree, answers)) {
+            match outcome {
                 // Without a cap on heads, a pruned chart's size shows only in the parse.
                 Err(ParseError::WorkspaceTooSmall { needed, found }) => {
                     size = self.workspace.len().saturating_add(needed.saturating_sub(found).max(1));
@@ -220,6 +244,22 @@ impl<'a> Host<'a> {
             }
         }
     }
+}
+
+/// Adds a whole sentence's best trees to the answers.
+fn add_ranked(
+    model: &Model,
+    parser: &mut Parser,
+    piece: &Piece,
+    answers: &mut Answers,
+) -> Result<(), ParseError> {
+    let mut trees = parser.parse_best(piece.tokens, piece.constraints);
+    while let Some(ranked) = trees.next_tree() {
+        let (Ranked { tree, rank, probability, .. }, mut joined) = (ranked?, Joined::default());
+        joined.add(model, piece, &tree, answers);
+        answers.end_tree(joined.confidence, Some(rank), probability.map(Confidence::probability));
+    }
+    Ok(())
 }
 
 /// The tree that the pieces of a sentence have made so far.
@@ -280,6 +320,8 @@ struct Piece<'a> {
     tokens: &'a [Token<'a>],
     /// Only a whole sentence has any.
     constraints: &'a [Constraint],
+    /// How many trees to rank. Likewise.
+    best: Option<usize>,
     /// The words before it.
     start: usize,
     /// Those of the whole sentence.

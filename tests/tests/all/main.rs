@@ -34,6 +34,7 @@ mod paper_tables;
 mod parse;
 mod phrases;
 mod pictures;
+mod printing;
 mod promises;
 mod scorer;
 mod shipped;

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use sprig_core::Columns;
+use sprig_core::{Columns, MAX_BEST};
 
 use super::columns::Without;
 use super::terminal::Terminal;
@@ -25,6 +25,9 @@ pub struct Arguments {
     flags: Flags,
     #[command(flatten)]
     threads: Threads,
+    /// Give each sentence's K likeliest trees, each as a sentence with its rank and probability
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(1..=MAX_BEST as i64))]
+    best: Option<u16>,
     /// Refuse longer sentences, as a device with this bound does
     #[arg(long, value_name = "N", value_parser = super::bound_parser())]
     max_words: Option<u16>,
@@ -56,6 +59,8 @@ pub struct Flags {
     /// Give the probability that each word's head and relation, and each tree, is right
     #[arg(long)]
     pub confidence: bool,
+    #[arg(skip)]
+    best: Option<usize>,
     /// The field of a JSON Lines or CSV record that holds its text [default: text]
     #[arg(long, value_name = "NAME")]
     text_field: Option<String>,
@@ -72,7 +77,8 @@ impl Flags {
 
     /// Parses the files to standard output.
     pub fn run(self, engines: Vec<impl Engine + Send>, splitter: Option<Splitter>) -> Result<()> {
-        let Self { mut files, input, format, keep, overwrite, text_field, skip_bad, .. } = self;
+        let Self { mut files, input, format, keep, overwrite, best, text_field, skip_bad, .. } =
+            self;
         if files.is_empty() {
             files.push("-".into());
         }
@@ -83,6 +89,7 @@ impl Flags {
             format,
             keep,
             overwrite,
+            best,
             text_field,
             skip_bad,
             at_terminal,
@@ -112,10 +119,12 @@ impl Threads {
 pub fn run(arguments: Arguments) -> Result<()> {
     let bytes = models::load(&arguments.model)?;
     let model = bytes.open()?;
+    let best = arguments.best.map(usize::from);
     let host = Host::new(&model, arguments.max_words.map(usize::from))?
+        .with_best(best)?
         .with_cut(arguments.cut)
         .with_columns(arguments.flags.columns())
         .with_confidence(arguments.flags.confidence)?;
     let hosts = vec![host.clone(); arguments.threads.count()];
-    arguments.flags.run(hosts, Some(&|text| host.settled_end(text)))
+    Flags { best, ..arguments.flags }.run(hosts, Some(&|text| host.settled_end(text)))
 }

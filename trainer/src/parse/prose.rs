@@ -6,7 +6,7 @@ use crate::files::Place;
 
 /// What an engine reads in place of inline code. Code acts as a name, whatever it spells, and an
 /// unknown word with a capital is read as one.
-pub const STAND_IN: &str = "Qorz";
+pub const STAND_IN: &str = "Zorbo";
 
 #[derive(Default)]
 pub struct Prose {

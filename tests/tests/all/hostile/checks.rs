@@ -9,7 +9,7 @@ use sprig_core::{Constraint, Model, Overflow, Parser, Tag, Token, Tree};
 use sprig_trainer::export;
 use sprig_trainer::files::TextReader;
 use sprig_trainer::files::vectors;
-use sprig_trainer::parse::Host;
+use sprig_trainer::parse::{self, Format, Host, Input, Options};
 use sprig_trainer::treebank::{self, Reader};
 
 /// One word has no head, and every word reaches it.
@@ -144,4 +144,22 @@ pub fn vectors(bytes: &[u8]) -> bool {
             false
         }
     }
+}
+
+/// Read in each way, the text is refused by name, or gives lines of JSON. Markdown is never refused.
+///
+/// Returns whether it is a table or JSON Lines too, or starts with a heading.
+pub fn documents(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes).into_owned();
+    let [markdown, csv, records] = [Input::Markdown, Input::Csv, Input::Jsonl].map(|input| {
+        let (text, input) = (Some(text.clone()), Some(input));
+        let options = Options { text, input, format: Format::Json, ..Options::default() };
+        let (hosts, mut output) = (vec![Host::new(english(), None).unwrap()], Vec::new());
+        let outcome = parse::run(&options, hosts, None, &mut output, &());
+        let output = String::from_utf8(output).unwrap();
+        assert!(output.lines().all(|line| line.starts_with('{') && line.ends_with("]}")));
+        outcome.map_err(|error| assert!(format!("{error:#}").starts_with("the text"))).is_ok()
+    });
+    assert!(markdown);
+    csv || records || text.starts_with("# ")
 }

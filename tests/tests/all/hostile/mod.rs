@@ -52,6 +52,11 @@ fn damaged_vectors_are_refused_or_read_soundly() {
 }
 
 #[test]
+fn a_damaged_document_is_refused_with_its_line_or_parsed() {
+    damage("documents", 300, checks::documents);
+}
+
+#[test]
 fn any_text_gives_trees_whose_tokens_slice_it() {
     let seeds = String::from_utf8(seeds("text").concat()).unwrap();
     let characters = Vec::from_iter(seeds.chars());

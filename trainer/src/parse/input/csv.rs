@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::{Result, bail, ensure};
 
 use super::documents::{Document, INVALID, Records, too_long};
-use super::rows::{Flaw, NO_DELIMITER, Row, Rows};
+use super::rows::{CELL_LIMIT, Flaw, NO_DELIMITER, Row, Rows};
 use super::unit::Record;
 use crate::files::{INVALID_BYTES, TextReader, excerpt};
 use crate::parse::tokens::is_space;
@@ -146,6 +146,7 @@ impl Records for Csv {
                     // Where the row ends is not known, so the next line is tried as one.
                     text.next_line()?;
                     let cause = match flaw {
+                        Flaw::TooWide => format!("the row has over {CELL_LIMIT} cells: drop some"),
                         Flaw::Quote => UNENDED.into(),
                         Flaw::TooLong => too_long() + ", or end the quotes that it opens",
                     };

@@ -120,7 +120,7 @@ impl Blocks {
                 }
                 Event::SoftBreak => self.push(" ", file, Spelling::Decoded),
                 Event::HardBreak => self.push("\n", file, Spelling::Decoded),
-                Event::InlineHtml(tag) => self.tag(&tag, file),
+                Event::InlineHtml(tag) => self.tag(&tag, file, is_document),
                 Event::Start(Tag::HtmlBlock) => html = (file.start, String::new()),
                 // Spaces stand for the marks of a quotation or an item between its lines.
                 Event::Html(_) => {
@@ -147,7 +147,7 @@ impl Blocks {
         self.read(&format!("{OPENING}{html}"), in_file, false);
     }
 
-    fn tag(&mut self, tag: &str, file: Range<usize>) {
+    fn tag(&mut self, tag: &str, file: Range<usize>, in_paragraph: bool) {
         let name =
             tag.trim_start_matches(['<', '/']).split(['>', '/', ' ', '\t', '\r', '\n']).next();
         let is_among = |names: &str| {
@@ -155,7 +155,8 @@ impl Blocks {
         };
         if is_among("br") {
             self.push("\n", file, Spelling::Decoded);
-        } else if is_among(HTML_CODE) {
+        } else if is_among(HTML_CODE) && !in_paragraph {
+            // Within a paragraph, such a tag is more often spoken of than meant.
             self.end();
             self.in_code = !tag.starts_with("</");
         } else if is_among(HTML_BLOCKS) && !self.in_code {
@@ -204,7 +205,7 @@ mod tests {
             ("[a](u \"t\") ![b](u) [c][r][^n] <xy:z>\n\n[r]: u\n[^n]: d", &["a b c xy:z", "d"]),
             ("**a**b \\* &amp; snake_case ~~c~~  \nd<br>e", &["ab * & snake_case c\nd\ne"]),
             ("---\ntitle: t\n---\na\n\n---\nb\n---\n", &["a", "b"]),
-            ("<!-- no\n\nno -->\n<pre>\n<p>no\n</pre>\n\na <kbd>b</kbd>", &["a b"]),
+            ("<!-- no\n\nno -->\n<pre>\n<p>no\n</pre>\n\na <style><kbd>b</kbd>", &["a b"]),
             ("> <table><tr><td>a</td>\n> <td>b &lt; c</td></tr></table>", &["a", "b < c"]),
         ] {
             for end in ["\n", "\r\n", "\r"] {

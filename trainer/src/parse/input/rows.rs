@@ -8,6 +8,9 @@ use crate::files::{LINE_LIMIT, TextReader};
 /// A delimiter for a file of one column. UTF-8 never holds it.
 pub const NO_DELIMITER: u8 = 0xff;
 
+/// The most cells in a row: four times a spreadsheet's.
+pub const CELL_LIMIT: usize = 1 << 16;
+
 pub struct Row {
     /// A line end within a cell is LF.
     pub cells: Vec<String>,
@@ -34,6 +37,7 @@ pub enum Flaw {
     /// A quote opens a cell, and none ends it.
     Quote,
     TooLong,
+    TooWide,
 }
 
 pub struct Rows {
@@ -101,6 +105,8 @@ fn read(
         row.cells.push(value.replace("\r\n", "\n").replace('\r', "\n"));
         if ends_row {
             return Ok(Ok(row));
+        } else if row.cells.len() == CELL_LIMIT {
+            return Ok(Err(Flaw::TooWide));
         }
         cell.clear();
         start = row.length;

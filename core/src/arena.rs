@@ -37,9 +37,11 @@ impl<'a> Arena<'a> {
     #[inline]
     pub fn take<T: Pod>(&mut self, count: usize) -> Result<&'a mut [T], ParseError> {
         let taken = self.take_bytes(count.saturating_mul(size_of::<T>()))?;
-        // Every type here is aligned to `ALIGN` at most, so only an empty slice can fail.
-        const { assert!(align_of::<T>() <= ALIGN) };
-        Ok(bytemuck::try_cast_slice_mut(taken).unwrap_or_default())
+        // Only an empty slice can be out of line, or a test's type that needs more than `ALIGN`.
+        match bytemuck::try_cast_slice_mut(taken) {
+            Err(_) if align_of::<T>() > ALIGN => Err(ParseError::InvalidModel),
+            values => Ok(values.unwrap_or_default()),
+        }
     }
 
     fn take_bytes(&mut self, length: usize) -> Result<&'a mut [u8], ParseError> {
@@ -50,11 +52,6 @@ impl<'a> Arena<'a> {
         }
         let too_small = ParseError::WorkspaceTooSmall { needed, found: self.free.len() };
         self.free.split_off_mut(..needed).and_then(|it| it.get_mut(..length)).ok_or(too_small)
-    }
-
-    /// As [`take`](Self::take), for one value.
-    pub fn take_one<T: Pod>(&mut self) -> Result<&'a mut T, ParseError> {
-        self.take(1)?.first_mut().ok_or(ParseError::InvalidModel)
     }
 
     /// Lends the free bytes to a stage. What it takes is free again when it ends.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use sprig_core::format::container::checksum;
 use sprig_core::text::{Class, class};
-use sprig_core::{Constraint, Model, Overflow, Parser, Tag, Token, Tree};
+use sprig_core::{Columns, Constraint, Model, Options, Overflow, Parser, Tag, Token, Tree};
 use sprig_trainer::export;
 use sprig_trainer::files::TextReader;
 use sprig_trainer::files::vectors;
@@ -58,6 +58,19 @@ pub fn model(bytes: &[u8]) -> bool {
         if let Ok(tree) = parser.parse_constrained(&tokens, &constraints) {
             assert_one_tree(&tree);
             assert!((0.0..=1.0).contains(&tree.confidence().unwrap().probability()));
+        }
+    }
+    let options = Options::new(BOUND).with_columns(Columns::ALL).with_best(3);
+    let mut workspace = vec![0; model.workspace_size_for(options).min(1 << 22)];
+    if let Ok(mut parser) = Parser::with_options(&model, &mut workspace, options) {
+        let mut trees = parser.parse_best_sentence("She gave Zoë's keys");
+        while let Some(Ok(ranked)) = trees.as_mut().ok().and_then(|trees| trees.next_tree()) {
+            assert_one_tree(&ranked.tree);
+            let labels = ranked
+                .tree
+                .words()
+                .flat_map(|it| Columns::ALL.iter().filter_map(move |column| it.column(column)));
+            assert!(labels.flat_map(|label| label.chars()).all(|letter| letter >= ' '));
         }
     }
     // The trainer reads layers too. It may refuse them.

@@ -41,6 +41,7 @@
 //! | `eisner` (default) | the decoder of the shipped models and of the higher orders |
 //! | `spanning` | the decoder for crossing arcs |
 //! | `lemmas`, `xpos`, `features` | each [`Column`] of that name, for a model that has it |
+//! | `clitics` | the tokenizers that split clitics from any host, as in Hebrew and Portuguese |
 //! | `confidence` | the probability that a word or a tree is right |
 //! | `best` | a sentence's best trees in order, with `confidence` |
 //! | `dsp` | the DSP kernel on a Cortex-M33 that has those instructions; an M4 or M7 always gets it |

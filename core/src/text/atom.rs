@@ -80,8 +80,20 @@ impl Spelling {
         self.length = self.length.wrapping_add(1);
     }
 
+    /// A folded character as spellings see it: in lower case, and with 0 for any digit.
+    #[inline]
+    pub(super) fn code(character: char) -> u32 {
+        u32::from(if character.is_ascii_digit() { '0' } else { lower(character) })
+    }
+
+    #[cfg(feature = "clitics")]
+    #[inline]
+    pub(super) fn hash_of(codes: &[u32]) -> u32 {
+        codes.iter().fold(0, |hash, &code| hash.wrapping_mul(Self::BASE).wrapping_add(code))
+    }
+
     fn push_folded(&mut self, character: char) {
-        let code = u32::from(if character.is_ascii_digit() { '0' } else { lower(character) });
+        let code = Self::code(character);
         self.push(code, if code < 0x80 { code as u8 } else { (code ^ code >> 7) as u8 | 0x80 });
     }
 
@@ -103,13 +115,15 @@ pub struct Atom {
     pub kind: Kind,
     /// Whether white space comes before it.
     pub spaced: bool,
+    /// Whether a line break comes before it, or nothing at all.
+    pub opens_line: bool,
     /// Whether it has an ASCII vowel. Short words without one are mostly abbreviations.
     pub vowel: bool,
 }
 
 /// Reads atoms up to the end of a paragraph.
 pub struct Scanner<'a> {
-    text: &'a str,
+    pub text: &'a str,
     position: usize,
     /// Whether a blank line is an edge.
     paragraphs: bool,
@@ -134,13 +148,12 @@ impl<'a> Scanner<'a> {
     /// Reads the next atom into `atom`. From the paragraph's end on, that is an edge.
     pub fn read(&mut self, atom: &mut Atom, hook: &mut Hook) -> Result<(), ParseError> {
         let before = self.position;
-        if !self.ended {
-            self.skip_space(hook)?;
-        }
+        let line_break = !self.ended && self.skip_space(hook)?;
         let start = self.position;
         *atom = Atom { start: start as u32, spaced: true, ..Atom::default() };
         if !self.ended {
             atom.spaced = start > before || !self.started;
+            atom.opens_line = line_break || (start == before && !self.started);
             self.started = true;
             let rest = self.rest();
             self.read_run(atom, hook)?;
@@ -156,12 +169,13 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    fn skip_space(&mut self, hook: &mut Hook) -> Result<(), ParseError> {
+    /// Tells whether it passed a line break.
+    fn skip_space(&mut self, hook: &mut Hook) -> Result<bool, ParseError> {
         match self.text.as_bytes().get(self.position..) {
-            Some([b'!'..=b'~', ..]) => return Ok(()),
+            Some([b'!'..=b'~', ..]) => return Ok(false),
             Some([b' ', b'!'..=b'~', ..]) => {
                 self.position += 1;
-                return Ok(());
+                return Ok(false);
             }
             _ => {}
         }
@@ -169,7 +183,7 @@ impl<'a> Scanner<'a> {
         for character in self.rest().chars() {
             if class(character) != Class::Space {
                 self.ended = line_breaks > 1 && self.started && self.paragraphs;
-                return Ok(());
+                return Ok(line_breaks > 0);
             }
             hook.poll()?;
             line_breaks = line_breaks.saturating_add(match character {
@@ -182,7 +196,7 @@ impl<'a> Scanner<'a> {
             self.position += character.len_utf8();
         }
         self.ended = true;
-        Ok(())
+        Ok(false)
     }
 
     fn read_run(&mut self, atom: &mut Atom, hook: &mut Hook) -> Result<(), ParseError> {

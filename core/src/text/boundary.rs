@@ -1,17 +1,15 @@
-//! The boundary between two atoms, and the features that its two decisions read.
+//! The boundary between two atoms, and the sentence up to it.
 //!
 //! The trainer walks the same boundaries with the treebank's decisions.
 
 use super::Dictionary;
 use super::atom::{Atom, Kind, Scanner, Spelling};
+use super::layout::Marker;
 use crate::ParseError;
 use crate::hook::Hook;
 
 /// The atoms that features read on each side of a boundary.
 pub const CONTEXT: usize = 3;
-
-/// The features of each decision.
-pub const FEATURES: usize = 36;
 
 /// The values of [`Boundary::situation`].
 pub const SITUATIONS: usize = 512;
@@ -24,8 +22,10 @@ pub struct Token {
     pub spelling: Spelling,
     /// The kind of its first atom.
     pub kind: Kind,
+    /// Whether it has a space in it.
+    pub spaced: bool,
     /// A hash of its atoms' shapes.
-    shape: u32,
+    pub(super) shape: u32,
 }
 
 /// A place between two atoms of a sentence. It knows nothing from before the sentence's start.
@@ -37,14 +37,20 @@ pub struct Boundary<'a> {
     /// The token so far, which ends at the boundary.
     token: Token,
     /// The hash and shape of the token before that.
-    previous: (u32, u32),
+    pub(super) previous: (u32, u32),
     /// The hash of the sentence's first token.
-    opening: u32,
+    pub(super) first: u32,
+    opening_kind: Kind,
+    pub(super) opening_marker: Marker,
+    /// Where the line's first atom starts, unless that is before the sentence.
+    pub(super) line_start: Option<u32>,
+    /// Whether the sentence has gone on over a line end.
+    pub(super) wrapped: bool,
     /// The sentence's finished tokens, and those of them that start in lower case.
-    tokens: u8,
-    small_tokens: u8,
+    pub(super) tokens: u8,
+    pub(super) small_tokens: u8,
     /// A bit for each sort of quote or bracket that is open.
-    open: u8,
+    pub(super) open: u8,
 }
 
 impl<'a> Boundary<'a> {
@@ -56,7 +62,11 @@ impl<'a> Boundary<'a> {
             cursor: 0,
             token: Token::default(),
             previous: (0, 0),
-            opening: 0,
+            first: 0,
+            opening_kind: Kind::Edge,
+            opening_marker: Marker::default(),
+            line_start: None,
+            wrapped: false,
             tokens: 0,
             small_tokens: 0,
             open: 0,
@@ -68,6 +78,7 @@ impl<'a> Boundary<'a> {
         for atom in &mut self.atoms[..CONTEXT] {
             self.scanner.read(atom, hook)?;
         }
+        (self.opening_kind, self.opening_marker) = (self.atom(0).kind, self.marker());
         self.advance(false, hook)?;
         Ok(self.token.kind != Kind::Edge)
     }
@@ -75,14 +86,18 @@ impl<'a> Boundary<'a> {
     /// Moves past the next atom, which joins the token or starts another.
     pub fn advance(&mut self, join: bool, hook: &mut Hook) -> Result<(), ParseError> {
         let atom = *self.atom(0);
+        if atom.opens_line {
+            (self.line_start, self.wrapped) = (Some(atom.start), self.tokens > 0);
+        }
         if join {
+            self.token.spaced |= atom.spaced;
             self.token.end = atom.end;
             self.token.spelling.append(&atom.spelling);
             self.token.shape = mix(self.token.shape, shape(&atom));
         } else {
             self.finish_token();
             let Atom { start, end, spelling, kind, .. } = atom;
-            self.token = Token { start, end, spelling, kind, shape: shape(&atom) };
+            self.token = Token { start, end, spelling, kind, spaced: false, shape: shape(&atom) };
         }
         let ahead = self.cursor.wrapping_add(CONTEXT) % 8;
         self.cursor = self.cursor.wrapping_add(1);
@@ -92,7 +107,7 @@ impl<'a> Boundary<'a> {
     fn finish_token(&mut self) {
         let token = &self.token;
         if self.tokens == 1 {
-            self.opening = token.spelling.hash;
+            self.first = token.spelling.hash;
         }
         self.previous = (token.spelling.hash, token.shape);
         self.tokens = self.tokens.saturating_add(1);
@@ -111,8 +126,12 @@ impl<'a> Boundary<'a> {
 
     /// The atom after the boundary for 0, and the one before it for -1.
     #[inline]
-    fn atom(&self, offset: isize) -> &Atom {
+    pub(super) fn atom(&self, offset: isize) -> &Atom {
         &self.atoms[self.cursor.wrapping_add_signed(offset) % 8]
+    }
+
+    pub(super) fn text(&self) -> &'a str {
+        self.scanner.text
     }
 
     pub fn token(&self) -> &Token {
@@ -128,157 +147,62 @@ impl<'a> Boundary<'a> {
         self.atom(0).spaced
     }
 
+    /// Whether a token could go on here. It may hold single spaces and no other white space, so
+    /// that its form is valid in any output as it stands.
+    pub fn is_joinable(&self) -> bool {
+        let gap = self.text().as_bytes().get(self.token.end as usize..self.atom(0).start as usize);
+        matches!(gap, Some([] | [b' '])) && self.atom(0).kind != Kind::Edge
+    }
+
     /// The spacing and the two kinds, which settle most boundaries with no classifier.
     pub fn situation(&self) -> usize {
         let (left, right) = self.kinds();
         usize::from(self.is_spaced()) << 8 | (left as usize) << 4 | right as usize
     }
 
-    /// The words and shapes of the atoms around the boundary, in the order of the text.
-    #[inline(never)]
-    fn window(&self) -> [[u32; 2 * CONTEXT]; 3] {
-        let [mut words, mut shapes, mut outlines] = [[0; 2 * CONTEXT]; 3];
-        for index in 0..2 * CONTEXT {
-            let atom = self.atom(index as isize - CONTEXT as isize);
-            (shapes[index], outlines[index]) = (shape(atom), outline(atom));
-            words[index] = mix(atom.spelling.hash, outlines[index]);
+    /// The kind of the sentence's first atom. After a list's marker it is 16, or 17 once past it.
+    #[inline]
+    pub(super) fn opening(&self) -> u32 {
+        match self.opening_marker {
+            Marker { mark: 0, .. } => self.opening_kind as u32,
+            Marker { count, .. } => 16 + u32::from(self.tokens > 1 + u8::from(count != 0)),
         }
-        [words, shapes, outlines]
     }
 
     /// Two bits for the category of each token that `spelling` makes with the atoms from `first`.
+    /// Only at a space does it look across spaces.
     #[inline(never)]
-    fn known(&self, dictionary: Dictionary, mut spelling: Spelling, first: isize) -> u32 {
+    pub(super) fn known(
+        &self,
+        dictionary: Dictionary,
+        mut spelling: Spelling,
+        first: isize,
+    ) -> u32 {
         let mut categories = 0;
-        for offset in (first..CONTEXT as isize).take_while(|&offset| !self.atom(offset).spaced) {
+        let reaches = |&offset: &isize| self.is_spaced() || !self.atom(offset).spaced;
+        for offset in (first..CONTEXT as isize).take_while(reaches) {
             spelling.append(&self.atom(offset).spelling);
             categories |= dictionary.category(spelling.hash) << (2 * offset);
         }
         categories
     }
-
-    /// The features for whether the atoms on both sides belong to one token.
-    pub fn join_features(&self, dictionary: Dictionary) -> [u32; FEATURES] {
-        let [word, shape, outline] = self.window();
-        let (token, left) = (self.token.spelling.hash, self.atom(-1).spelling);
-        let (right, beyond) = (self.atom(0).spelling.hash, self.atom(1).spelling.hash);
-        let (shapes, outlines) = (mix(shape[2], shape[3]), mix(outline[2], outline[3]));
-        let joined = mix(token, right);
-        // The known tokens that end here, that go on from here, and that start here.
-        let ending = dictionary.category(token);
-        let crossing = self.known(dictionary, self.token.spelling, 0);
-        let starting = self.known(dictionary, self.atom(0).spelling, 1);
-        let alone = self.token.start == self.atom(-1).start;
-        let rival = if alone { 64 } else { self.known(dictionary, left, 0) };
-        let known = crossing | starting << 6 | ending << 12 | u32::from(alone) << 14;
-        [
-            self.situation() as u32,
-            outlines,
-            shapes,
-            mix(outlines, outline[4]),
-            mix(outlines, outline[1]),
-            mix(shapes, shape[4]),
-            mix(shapes, shape[1]),
-            mix(mix(shapes, shape[1]), outline[4]),
-            mix(mix(shapes, outline[4]), outline[5]),
-            mix(mix(outline[3], shape[4]), shape[5]),
-            mix(self.token.shape, shape[3]),
-            mix(mix(self.token.shape, shape[3]), outline[4]),
-            mix(mix(outlines, self.open.into()), (left.tail & 0xff) << 1 | outline[4] & 1),
-            mix(left.tail & 0xffff, outline[3]),
-            mix(left.hash, outline[3]),
-            mix(word[2], mix(outline[3], outline[4])),
-            mix(right, outline[2]),
-            mix(word[1], outlines),
-            mix(word[4], outlines),
-            mix(word[5], mix(outline[3], outline[4])),
-            mix(left.hash, right),
-            mix(self.atom(-2).spelling.hash, mix(left.hash, outline[3])),
-            mix(mix(right, beyond), outline[4] & 1),
-            mix(mix(word[1], left.hash), right),
-            mix(mix(left.hash, right), word[4]),
-            mix(word[1], word[3]),
-            mix(mix(word[4], word[5]), outline[3]),
-            mix(token, outline[3]),
-            joined,
-            mix(joined, beyond),
-            mix(self.previous.0, mix(self.token.shape, outline[3])),
-            mix(self.token.shape, right),
-            mix(mix(outlines, crossing), outline[4]),
-            mix(outlines, known | rival << 15),
-            mix(known, left.hash),
-            mix(known, right),
-        ]
-    }
-
-    /// The features for whether the sentence ends here, given that the token does.
-    pub fn end_features(&self, dictionary: Dictionary) -> [u32; FEATURES] {
-        let [word, shape, outline] = self.window();
-        let (token, (previous, previous_shape)) = (self.token.spelling, self.previous);
-        let (left, right) = self.kinds();
-        // An abbreviation's full stop is no evidence of the sort that a lone one is.
-        let before = mix(outline[2] >> 1, (self.token.start == self.atom(-1).start).into());
-        let outlines = mix(before, outline[3]);
-        let situation = self.situation() as u32;
-        let length = u32::from(self.tokens.min(6)) + u32::from(self.tokens.min(32) / 8);
-        let known = if left == Kind::Stop { dictionary.category(token.hash) } else { 0 };
-        let small = u32::from(self.small_tokens.min(3));
-        [
-            situation,
-            mix(before, outline[3] & 1),
-            outlines,
-            mix(outlines, outline[1]),
-            mix(outlines, outline[4]),
-            mix(mix(outlines, outline[1]), outline[4]),
-            mix(mix(outlines, outline[4]), outline[5]),
-            mix(mix(outlines, outline[1]), outline[0]),
-            mix(self.token.shape, outline[3]),
-            mix(mix(previous_shape, self.token.shape), right as u32),
-            mix(mix(shape[3], shape[4]), shape[5]),
-            mix(mix(shape[2], shape[3]), shape[4]),
-            mix(outlines, self.open.into()),
-            mix(situation, length),
-            mix(mix(outlines, length), small),
-            mix(self.opening, mix(length, (left == Kind::Stop).into())),
-            mix(self.opening, outlines),
-            token.hash,
-            mix(token.hash, outline[3]),
-            mix(token.tail & 0xff_ffff, situation),
-            mix(token.tail & 0xffff, left as u32),
-            word[3],
-            mix(word[3], before),
-            mix(self.atom(0).spelling.tail & 0xff_ffff, situation),
-            mix(previous, before),
-            mix(previous, token.hash),
-            mix(token.hash, word[3]),
-            mix(word[3], word[4]),
-            mix(word[3], outline[4]),
-            mix(word[4], outline[3]),
-            mix(word[4], outlines),
-            mix(word[5], mix(outline[3], outline[4])),
-            mix(outlines, known),
-            mix(mix(before, known), word[3]),
-            mix(mix(self.opening, token.hash), right as u32),
-            mix(mix(previous_shape, length), outlines),
-        ]
-    }
 }
 
 #[inline]
-fn mix(first: u32, second: u32) -> u32 {
+pub(super) fn mix(first: u32, second: u32) -> u32 {
     first.wrapping_add(1).wrapping_mul(0x9e37_79b1).rotate_left(15) ^ second
 }
 
 /// An atom's spacing, in the lowest bit, and its kind. A symbol also shows which it is.
 #[inline]
-fn outline(atom: &Atom) -> u32 {
+pub(super) fn outline(atom: &Atom) -> u32 {
     let symbol = if atom.kind as u8 >= Kind::Stop as u8 { atom.spelling.tail & 0xffff } else { 0 };
     symbol << 5 | (atom.kind as u32) << 1 | u32::from(atom.spaced)
 }
 
 /// An atom's outline, its length, and whether it has a vowel.
 #[inline]
-fn shape(atom: &Atom) -> u32 {
+pub(super) fn shape(atom: &Atom) -> u32 {
     // Voiced kana and Thai syllables fold to several characters, which says nothing about words.
     let length = if atom.kind == Kind::Unspaced { 1 } else { atom.spelling.length.min(5) };
     outline(atom) | length << 21 | u32::from(atom.vowel) << 24

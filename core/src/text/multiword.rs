@@ -16,13 +16,16 @@ pub const MAX_SUFFIX_RULES: usize = 64;
 /// The most bytes in a form that the table spells out.
 pub const MAX_FORM_BYTES: usize = 64;
 
+/// Added to a rule's number of words, this makes it hold only where the classifier agrees.
+pub const IN_CONTEXT: u8 = 0x80;
+
 /// How to split the tokens that match a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Rule {
     /// The hash of a whole token, or the tail of a suffix. Little-endian.
     pub key: [u8; 4],
-    /// The number of words. With 1, a token is exempt from the suffix rules.
+    /// The number of words. With 1, a token is exempt from the suffix rules. See [`IN_CONTEXT`].
     pub parts: u8,
     /// The folded characters in each word but the first. Or else 0, and the 16-bit offset of
     /// the strings: the first word with a capital, and then every word.
@@ -32,6 +35,11 @@ pub struct Rule {
 impl Rule {
     pub fn key(&self) -> u32 {
         u32::from_le_bytes(self.key)
+    }
+
+    /// The number of words.
+    pub(super) fn words(&self) -> u8 {
+        if cfg!(feature = "clitics") { self.parts & !IN_CONTEXT } else { self.parts }
     }
 
     /// Whether this suffix rule matches a token's tail.
@@ -62,7 +70,7 @@ impl<'a> Table<'a> {
     pub fn new(words: &'a [Rule], suffixes: &'a [Rule], strings: &'a [u8]) -> Option<Self> {
         let strings = core::str::from_utf8(strings).ok()?;
         let printable = |character| character == ' ' || class(character) != Class::Space;
-        let fits = |rule: &Rule| (1..=MAX_PARTS).contains(&rule.parts.into());
+        let fits = |rule: &Rule| (1..=MAX_PARTS).contains(&rule.words().into());
         (strings.chars().all(printable) && words.iter().chain(suffixes).all(fits)).then_some(Self {
             words,
             suffixes,
@@ -79,11 +87,10 @@ impl<'a> Table<'a> {
 
     #[inline]
     pub fn find(&self, token: &Token) -> Option<&'a Rule> {
-        let rule = match self.words.binary_search_by_key(&token.spelling.hash, Rule::key) {
+        match self.words.binary_search_by_key(&token.spelling.hash, Rule::key) {
             Ok(index) => self.words.get(index),
             Err(_) => self.suffixes.iter().find(|rule| rule.ends(token.spelling.tail)),
-        };
-        rule.filter(|rule| rule.parts > 1)
+        }
     }
 
     /// Divides `words`, which start as copies of the whole token. Tells whether the rule fits.
@@ -96,7 +103,7 @@ impl<'a> Table<'a> {
         hook: &mut Hook,
     ) -> Result<bool, ParseError> {
         for (index, word) in words.iter_mut().enumerate() {
-            (word.index, word.parts) = (index as u8, rule.parts);
+            (word.index, word.parts) = (index as u8, rule.words());
         }
         if let [0, low, high] = rule.lengths {
             let capital = matches!(token.kind, Kind::Title | Kind::Capitals);

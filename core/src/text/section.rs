@@ -1,14 +1,18 @@
-//! The tokenizer's section of a model file, and the classifier that it holds.
+//! The tokenizer's section of a model file.
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Dictionary;
-use super::boundary::{Boundary, FEATURES, SITUATIONS};
+use super::boundary::SITUATIONS;
+use super::classifier::{Classifier, Lexicon};
 use super::multiword::{MAX_SUFFIX_RULES, Rule, Table};
+use super::{Dictionary, Vocabulary, standard};
 use crate::ModelError;
 
-/// Changes with the layout, and with anything that changes a feature.
-pub const VERSION: u8 = 2;
+/// Changes with the layout, and with anything that changes a fact or a feature.
+pub const VERSION: u8 = 3;
+
+/// The version that has no [`Extension`], and asks only for joins without a space and for ends.
+pub const OLDEST_VERSION: u8 = 2;
 
 /// A weight of 1 is this fraction of a nat.
 pub const WEIGHT_SCALE: i32 = 32;
@@ -18,33 +22,6 @@ pub const BLOCK: usize = 256;
 
 /// The most weights.
 pub const MAX_WEIGHTS: usize = 4096 * BLOCK;
-
-/// The two questions that a boundary may be asked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Question {
-    /// Do the atoms on both sides belong to one token?
-    Join,
-    /// Does the sentence end?
-    End,
-}
-
-impl Question {
-    pub fn features(self, boundary: &Boundary, dictionary: Dictionary) -> [u32; FEATURES] {
-        match self {
-            Self::Join => boundary.join_features(dictionary),
-            Self::End => boundary.end_features(dictionary),
-        }
-    }
-
-    /// The index of a feature's weight in a table of `blocks`, and whether it is subtracted.
-    /// The signs make the features that share a weight cancel on average.
-    #[inline]
-    pub fn slot(self, template: usize, feature: u32, blocks: u32) -> (usize, bool) {
-        let salt = (template as u32 * 2 + self as u32).wrapping_mul(0x632b_e5ab);
-        let hash = (feature ^ feature >> 15).wrapping_add(salt).wrapping_mul(0x85eb_ca6b);
-        (((hash >> 12).wrapping_mul(blocks) >> 12) as usize, hash >> 11 & 1 == 1)
-    }
-}
 
 /// The section's first bytes. Numbers are little-endian.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -56,38 +33,21 @@ pub struct Header {
     pub string_bytes: [u8; 2],
     pub blocks: [u8; 2],
     pub known_tokens: [u8; 2],
-    /// For each question, a bit for each situation in which it is asked. Elsewhere it is denied.
+    /// For joins and for ends, a bit for each situation in which the classifier is asked.
+    /// Elsewhere the answer is no.
     pub asked: [[u8; SITUATIONS / 8]; 2],
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Classifier<'a> {
-    header: &'a Header,
-    weights: &'a [i8],
-    dictionary: Dictionary<'a>,
-}
-
-impl Classifier<'_> {
-    /// The log-odds of a yes, in weights, unless the situation rules it out.
-    #[inline]
-    pub fn ask(&self, question: Question, boundary: &Boundary) -> Option<i32> {
-        let situation = boundary.situation();
-        let asked = self.header.asked[question as usize].get(situation / 8)?;
-        (asked >> (situation % 8) & 1 == 1).then(|| self.score(question, boundary))
-    }
-
-    #[inline(never)]
-    fn score(&self, question: Question, boundary: &Boundary) -> i32 {
-        let blocks = (self.weights.len() / BLOCK) as u32;
-        let mut score = 0i32;
-        for (template, &feature) in question.features(boundary, self.dictionary).iter().enumerate()
-        {
-            let (index, negative) = question.slot(template, feature, blocks);
-            let weight = i32::from(self.weights.get(index).copied().unwrap_or(0));
-            score = score.wrapping_add(weight.wrapping_mul(1 - 2 * i32::from(negative)));
-        }
-        score
-    }
+/// What follows the header, since version 3.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Extension {
+    pub vocabulary_entries: [u8; 2],
+    /// For joins, ends and the layout.
+    pub templates: [u8; 3],
+    /// The bytes of situations in which a cut is asked for. Unless this is 0, the classifier splits
+    /// multiword tokens, which takes the `clitics` feature.
+    pub cut_bytes: u8,
 }
 
 pub(super) fn read(section: &[u8]) -> Result<(Classifier<'_>, Table<'_>), ModelError> {
@@ -95,58 +55,49 @@ pub(super) fn read(section: &[u8]) -> Result<(Classifier<'_>, Table<'_>), ModelE
     let mut rest = section;
     let header = take::<Header>(&mut rest, 1).and_then(<[_]>::first);
     let header = header.ok_or(invalid("no header"))?;
-    if header.version != VERSION {
+    if !(OLDEST_VERSION..=VERSION).contains(&header.version) {
         return Err(invalid("unknown version"));
     }
-    let count = |bytes| usize::from(u16::from_le_bytes(bytes));
-    let weights = take::<i8>(&mut rest, count(header.blocks) * BLOCK);
-    let known = take::<[u8; 4]>(&mut rest, count(header.known_tokens));
-    let words = take::<Rule>(&mut rest, count(header.word_rules));
-    let suffixes = take::<Rule>(&mut rest, header.suffix_rules.into());
-    let (Some(weights), Some(known), Some(words), Some(suffixes)) =
-        (weights, known, words, suffixes)
-    else {
-        return Err(invalid("wrong size"));
-    };
-    if rest.len() != count(header.string_bytes)
-        || !(BLOCK..=MAX_WEIGHTS).contains(&weights.len())
-        || suffixes.len() > MAX_SUFFIX_RULES
-    {
-        return Err(invalid("wrong size"));
+    let (classifier, [words, suffixes]) = parts(header, &mut rest).ok_or(invalid("wrong size"))?;
+    if !cfg!(feature = "clitics") && !classifier.asked_of_cuts.is_empty() {
+        return Err(ModelError::MissingFeature { feature: "clitics" });
     }
     let table = Table::new(words, suffixes, rest).ok_or(invalid("bad multiword table"))?;
-    Ok((Classifier { header, weights, dictionary: Dictionary(known) }, table))
+    Ok((classifier, table))
+}
+
+/// Takes all but the strings.
+#[inline]
+fn parts<'a>(header: &'a Header, rest: &mut &'a [u8]) -> Option<(Classifier<'a>, [&'a [Rule]; 2])> {
+    let count = |bytes| usize::from(u16::from_le_bytes(bytes));
+    let mut classifier = Classifier {
+        weights: &[],
+        checked: header.version != OLDEST_VERSION,
+        lexicon: Lexicon { dictionary: Dictionary(&[]), vocabulary: Vocabulary(&[]) },
+        templates: [&standard::JOIN, &standard::END, &[]],
+        // Version 2 never joins across a space.
+        asked_of_joins: &header.asked[0][..SITUATIONS / 16],
+        asked_of_ends: &header.asked[1],
+        asked_of_cuts: &[],
+    };
+    if header.version != OLDEST_VERSION {
+        let extension = take::<Extension>(rest, 1)?.first()?;
+        for (templates, &count) in classifier.templates.iter_mut().zip(&extension.templates) {
+            *templates = take(rest, count.into())?;
+        }
+        classifier.lexicon.vocabulary.0 = take(rest, count(extension.vocabulary_entries))?;
+        classifier.asked_of_joins = &header.asked[0];
+        classifier.asked_of_cuts = take(rest, extension.cut_bytes.into())?;
+    }
+    classifier.weights = take(rest, count(header.blocks) * BLOCK)?;
+    classifier.lexicon.dictionary.0 = take(rest, count(header.known_tokens))?;
+    let rules = [take(rest, count(header.word_rules))?, take(rest, header.suffix_rules.into())?];
+    let fits = rest.len() == count(header.string_bytes)
+        && (BLOCK..=MAX_WEIGHTS).contains(&classifier.weights.len())
+        && rules[1].len() <= MAX_SUFFIX_RULES;
+    fits.then_some((classifier, rules))
 }
 
 fn take<'a, T: Pod>(bytes: &mut &'a [u8], count: usize) -> Option<&'a [T]> {
     bytemuck::try_cast_slice(bytes.split_off(..count.checked_mul(size_of::<T>())?)?).ok()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::hook::Hook;
-    use crate::text::{Kind, Spelling};
-
-    /// Stored models depend on every slot. If this fails, `VERSION` has to change.
-    #[test]
-    fn features_keep_their_slots() {
-        let text = "“Dr. Žák’s (3.5%) U.S. co-op—中文 👍?” See www.a.org, OK…";
-        let known = [(Dictionary::key(Spelling::of("Dr.").hash) | 1).to_le_bytes()];
-        let (mut boundary, mut hook) = (Boundary::new(text, 0, true), Hook::default());
-        let mut digest = 0u32;
-        boundary.start(&mut hook).unwrap();
-        while boundary.kinds().1 != Kind::Edge {
-            for question in [Question::Join, Question::End] {
-                let features = question.features(&boundary, Dictionary(&known));
-                for (template, feature) in features.into_iter().enumerate() {
-                    let (index, negative) = question.slot(template, feature, 128);
-                    digest = digest.wrapping_mul(31) ^ (index as u32) << 1 ^ u32::from(negative);
-                }
-            }
-            let joins = !boundary.is_spaced() && boundary.kinds().1 == Kind::Stop;
-            boundary.advance(joins, &mut hook).unwrap();
-        }
-        assert_eq!((VERSION, digest), (2, 0x2709_fa22));
-    }
 }

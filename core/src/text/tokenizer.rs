@@ -1,9 +1,10 @@
 //! Reads one sentence of words from a text.
 
 use super::atom::{Atom, Scanner};
-use super::boundary::{Boundary, CONTEXT, Token};
+use super::boundary::{Boundary, CONTEXT};
+use super::classifier::Classifier;
 use super::multiword::{MAX_PARTS, Table};
-use super::section::{self, Classifier, Question, WEIGHT_SCALE};
+use super::section::{self, WEIGHT_SCALE};
 use super::{Kind, Span, address};
 use crate::hook::Hook;
 use crate::{ModelError, ParseError};
@@ -38,6 +39,11 @@ impl<'a> Tokenizer<'a> {
     pub fn open(section: &'a [u8]) -> Result<Self, ModelError> {
         let (classifier, multiwords) = section::read(section)?;
         Ok(Self { classifier, multiwords })
+    }
+
+    /// Whether it opens only with the `clitics` feature.
+    pub fn needs_clitics(&self) -> bool {
+        !self.classifier.asked_of_cuts.is_empty()
     }
 
     /// A word's form: a slice of the text, unless its token does not spell it out.
@@ -93,23 +99,21 @@ impl<'a> Tokenizer<'a> {
         let mut cut = Cut { words: 0, end: 0, score: i32::MIN };
         let mut words = 0usize;
         loop {
-            while !boundary.is_spaced() && self.classifier.ask(Question::Join, &boundary) > Some(0)
-            {
+            while self.classifier.joins(&boundary) {
                 boundary.advance(true, hook)?;
             }
-            let token = boundary.token();
             // A cut needs a first token that fits, so that one may have to stay whole.
             let most = if cuts && words == 0 { bound } else { MAX_PARTS };
             let room = spans.get_mut(words..).unwrap_or_default();
-            words = words.saturating_add(self.write_words(text, token, most, room, hook)?);
+            words = words.saturating_add(self.write_words(&boundary, most, room, hook)?);
             if cuts && words > bound {
-                (*position, *reach) = (cut.end as usize, token.end as usize);
+                (*position, *reach) = (cut.end as usize, boundary.token().end as usize);
                 return Ok(cut.words);
             }
             if boundary.kinds().1 == Kind::Edge {
                 break;
             }
-            let score = self.classifier.ask(Question::End, &boundary);
+            let score = self.classifier.end(&boundary);
             if score > Some(0) && !mode.one_sentence {
                 break;
             }
@@ -126,20 +130,31 @@ impl<'a> Tokenizer<'a> {
     #[inline]
     fn write_words(
         &self,
-        text: &str,
-        token: &Token,
+        boundary: &Boundary,
         most: usize,
         room: &mut [Span],
         hook: &mut Hook,
     ) -> Result<usize, ParseError> {
+        let token = boundary.token();
         let whole = Span::new(token.start, token.end);
-        if let Some(rule) = self.multiwords.find(token)
-            && usize::from(rule.parts) <= most
-            && let Some(words) = [whole; MAX_PARTS].get_mut(..rule.parts.into())
-            && self.multiwords.split(text, token, rule, words, hook)?
-        {
-            room.iter_mut().zip(&*words).for_each(|(span, word)| *span = *word);
-            return Ok(words.len());
+        let mut words = [whole; MAX_PARTS];
+        let count = match self.multiwords.find(token) {
+            _ if token.spaced => 1,
+            #[cfg(feature = "clitics")]
+            Some(rule) if rule.parts != rule.words() && !self.classifier.contracts(boundary) => 1,
+            Some(rule) => {
+                let words = words.get_mut(..rule.words().into()).unwrap_or_default();
+                let fits = self.multiwords.split(boundary.text(), token, rule, words, hook)?;
+                if fits { words.len() } else { 1 }
+            }
+            #[cfg(feature = "clitics")]
+            None => self.classifier.cut(boundary, &mut words),
+            #[cfg(not(feature = "clitics"))]
+            None => 1,
+        };
+        if count > 1 && count <= most {
+            room.iter_mut().zip(words.iter().take(count)).for_each(|(span, word)| *span = *word);
+            return Ok(count);
         }
         if let Some(span) = room.first_mut() {
             *span = whole;

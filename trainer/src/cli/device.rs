@@ -73,10 +73,10 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let columns = arguments.flags.columns();
     let expected = model.as_ref().map_or(Columns::NONE, |it| it.columns().intersection(columns));
     let build = Build {
-        large: false,
         confidence,
         columns: !expected.is_empty(),
         constraints: arguments.flags.keep,
+        ..Build::DEFAULT
     };
 
     let mut emulated = None;

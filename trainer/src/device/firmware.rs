@@ -29,14 +29,20 @@ pub struct Firmware {
 pub struct Build {
     /// Every scorer and decoder, and all of the board's memory.
     pub large: bool,
+    pub clitics: bool,
     pub confidence: bool,
     pub columns: bool,
     pub constraints: bool,
 }
 
 impl Build {
-    pub const DEFAULT: Self =
-        Self { large: false, confidence: false, columns: false, constraints: false };
+    pub const DEFAULT: Self = Self {
+        large: false,
+        clitics: false,
+        confidence: false,
+        columns: false,
+        constraints: false,
+    };
     pub const LARGE: Self = Self { large: true, ..Self::DEFAULT };
 }
 
@@ -68,6 +74,7 @@ impl Firmware {
 
     /// Builds the default firmware if it can hold and run the model, and else the large one.
     pub fn build_for(board: &Board, model: &Model, wanted: Build) -> Result<Self> {
+        let wanted = Build { clitics: model.tokenizer().needs_clitics(), ..wanted };
         let is_usual = model.scorer_kind() == sprig_core::scorer::ScorerKind::Compact
             && model.decoder() == Decoder::Eisner;
         // Confidences take a second chart.
@@ -114,6 +121,7 @@ pub fn compile(board: &Board, build: Build, example: Option<&str>) -> Result<Vec
     cargo.current_dir(package).args(["build", "--release", "--quiet"]).args(choice);
     cargo.args(["--target", board.target, "--features", board.name]);
     cargo.args(build.large.then_some("--features=large"));
+    cargo.args(build.clitics.then_some("--features=clitics"));
     cargo.args(build.confidence.then_some("--features=confidence"));
     cargo.args(build.columns.then_some("--features=columns"));
     cargo.args(build.constraints.then_some("--features=constraints"));

@@ -136,7 +136,7 @@ impl<'a> Run<'a> {
                 let (sentences, common) = (&corpus.sentences, &settings.common);
                 checkpoint.tokenizer = match &corpus.parent {
                     Some(parent) => parent.tokenizer.clone(),
-                    None => tokenizer::train(sentences, &common.tokenizer, common.seed)?,
+                    None => tokenizer::train(sentences, &common.tokenizer, common.seed, observer)?,
                 };
             }
         }

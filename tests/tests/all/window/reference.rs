@@ -218,8 +218,8 @@ fn labels_section() -> Section {
 
 /// A tokenizer with no rule and one block of zero weights.
 fn tokenizer_section() -> Section {
-    use sprig_core::text::section::{BLOCK, Header, VERSION};
+    use sprig_core::text::section::{BLOCK, Header, OLDEST_VERSION};
     let mut bytes = vec![0; size_of::<Header>() + BLOCK];
-    (bytes[0], bytes[std::mem::offset_of!(Header, blocks)]) = (VERSION, 1);
+    (bytes[0], bytes[std::mem::offset_of!(Header, blocks)]) = (OLDEST_VERSION, 1);
     Section::new(TOKENIZER_SECTION, Encoding::Plain, bytes)
 }

@@ -8,7 +8,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use sprig_core::text::{Class, Kind};
 
 use super::Lexicon;
-use super::surface::{Paragraph, Token, Tokens};
+use super::surface::{Gap, Paragraph, Token, Tokens};
 
 /// The most tokens in a reporting clause such as "she said."
 const LONGEST_REPORT: usize = 8;
@@ -22,7 +22,7 @@ pub struct Augmenter<'a> {
     /// Capitalized words from inside sentences, each once.
     names: Vec<&'a str>,
     /// Whether words are written with spaces between them.
-    spaced: bool,
+    pub spaced: bool,
 }
 
 impl<'a> Augmenter<'a> {
@@ -35,10 +35,10 @@ impl<'a> Augmenter<'a> {
                 if index > 0 && is_name(token) {
                     names.insert(token.form.as_str());
                 }
-                spacing += if token.space_after { 1 } else { -1 };
+                spacing += if token.gap == Gap::Space { 1 } else { -1 };
                 if let [quote, report @ ..] = &sentence[index + 1..]
                     && token.reads(",")
-                    && !token.space_after
+                    && token.gap == Gap::None
                     && quote.reads("\"")
                     && (3..=LONGEST_REPORT).contains(&report.len())
                     && is_closed(report)
@@ -87,12 +87,19 @@ impl<'a> Augmenter<'a> {
             return tokens;
         }
         let last = tokens.len() - 1;
-        tokens[last].space_after |= is_closed(sentence);
+        if is_closed(sentence) {
+            tokens[last].gap = Gap::Space;
+        }
         for (index, token) in sentence.iter().enumerate() {
-            if token.form == "," && token.space_after && index > 0 && random.random_bool(0.03) {
-                let spaced = random.random_bool(0.3);
-                tokens[index - 1].space_after = spaced;
-                tokens[index] = Token::new("—", spaced);
+            if token.form == "," && token.gap == Gap::Space && index > 0 && random.random_bool(0.03)
+            {
+                let gap = Gap::space_if(random.random_bool(0.3));
+                tokens[index - 1].gap = gap;
+                tokens[index] = Token::new("—", gap);
+            } else if !token.words.is_empty() {
+                if random.random_bool(0.5) {
+                    respell_clitic(&mut tokens[index], random);
+                }
             } else if self.counts[token.form.as_str()] <= 2 && random.random_bool(0.5) {
                 tokens[index].form = respell(&token.form, random);
             }
@@ -101,19 +108,22 @@ impl<'a> Augmenter<'a> {
             && random.random_bool(0.1)
         {
             // An aside may be a question, and its sentence goes on.
-            tokens.insert(dash, Token::new(if random.random() { "?" } else { "!" }, false));
+            tokens.insert(dash, Token::new(if random.random() { "?" } else { "!" }, Gap::None));
         }
         self.insert_from_lexicon(&mut tokens, random);
         self.insert_names(&mut tokens, random);
         if sentence[last].form == "." && random.random_bool(0.01) {
             // A reference to a note, as encyclopedias print it.
             let stop = tokens.len() - 1;
-            tokens[stop].space_after = false;
+            tokens[stop].gap = Gap::None;
             let number = random.random_range(1..30).to_string();
-            tokens.extend(["[", &number, "]"].map(|form| Token::new(form, form == "]")));
+            tokens.extend(
+                ["[", &number, "]"].map(|form| Token::new(form, Gap::space_if(form == "]"))),
+            );
         }
         if random.random_bool(0.02) {
-            tokens.iter_mut().for_each(|token| token.form = token.form.to_uppercase());
+            let forms = tokens.iter_mut().flat_map(|it| it.words.iter_mut().chain([&mut it.form]));
+            forms.for_each(|form| *form = form.to_uppercase());
         }
         tokens
     }
@@ -130,7 +140,7 @@ impl<'a> Augmenter<'a> {
                 _ if name && random.random_bool(0.8) => (before_names, 0.015),
                 Class::Digit if random.random_bool(0.8) => (before_numbers, 0.05),
                 Class::Lower => (anywhere, 0.001),
-                _ if name || before.space_after || after.form == "," => (anywhere, 0.008),
+                _ if name || before.gap == Gap::Space || after.form == "," => (anywhere, 0.008),
                 _ if after.form == "." => (anywhere, 0.005),
                 _ => continue,
             };
@@ -139,8 +149,8 @@ impl<'a> Augmenter<'a> {
             {
                 // One full stop serves an abbreviation and its sentence, and goes to the latter.
                 let stem = form.strip_suffix('.').filter(|_| after.form == ".");
-                let space_after = std::mem::replace(&mut tokens[index - 1].space_after, true);
-                tokens.insert(index, Token::new(stem.unwrap_or(form), space_after));
+                let gap = std::mem::replace(&mut tokens[index - 1].gap, Gap::Space);
+                tokens.insert(index, Token::new(stem.unwrap_or(form), gap));
             }
         }
     }
@@ -150,13 +160,13 @@ impl<'a> Augmenter<'a> {
     fn insert_names(&self, tokens: &mut Tokens, random: &mut impl Rng) {
         for index in (1..tokens.len()).rev() {
             let before = &tokens[index - 1];
-            if before.space_after
+            if before.gap == Gap::Space
                 && is_name(&tokens[index])
                 && random.random_bool(if is_name(before) { 0.04 } else { 0.005 })
                 && let Some(initial) =
                     self.names.choose(random).and_then(|name| name.chars().next())
             {
-                tokens.insert(index, Token::new(&format!("{initial}."), true));
+                tokens.insert(index, Token::new(&format!("{initial}."), Gap::Space));
             }
         }
         if let [.., word, stop] = &mut tokens[..]
@@ -165,17 +175,17 @@ impl<'a> Augmenter<'a> {
             && random.random_bool(0.07)
             && let Some(name) = self.names.choose_multiple(random, 2).min_by_key(|name| name.len())
         {
-            let space_after = std::mem::replace(&mut word.space_after, true);
-            tokens.insert(tokens.len() - 1, Token::new(name, space_after));
+            let gap = std::mem::replace(&mut word.gap, Gap::Space);
+            tokens.insert(tokens.len() - 1, Token::new(name, gap));
         }
         if let [first, second, ..] = &mut tokens[..]
             && first.class() == Class::Upper
-            && first.space_after
+            && first.gap == Gap::Space
             && second.class() == Class::Lower
             && random.random_bool(0.07)
             && let Some(&name) = self.names.choose(random)
         {
-            *first = Token::new(name, true);
+            *first = Token::new(name, Gap::Space);
         }
     }
 
@@ -191,16 +201,16 @@ impl<'a> Augmenter<'a> {
         if group.iter().flatten().any(enclosed) {
             return;
         }
-        group[0].insert(0, Token::new(open, false));
+        group[0].insert(0, Token::new(open, Gap::None));
         let Some(sentence) = group.last_mut() else { return };
         let Some(stop) = sentence.last_mut() else { return };
-        stop.space_after = false;
+        stop.gap = Gap::None;
         let reported = open != "(" && random.random_bool(0.4);
         let report = self.reports.choose(random).filter(|_| reported);
         if report.is_some() && stop.form == "." {
             stop.form = [",", ",", "?", "!"][random.random_range(0..4)].to_owned();
         }
-        sentence.push(Token::new(close, true));
+        sentence.push(Token::new(close, Gap::Space));
         sentence.extend(
             report.map(|report| self.restyle(&report.to_vec(), random)).unwrap_or_default(),
         );
@@ -208,12 +218,12 @@ impl<'a> Augmenter<'a> {
 }
 
 /// Whether a sentence ends in a stop, with perhaps quotes and brackets after it.
-fn is_closed(sentence: &[Token]) -> bool {
+pub fn is_closed(sentence: &[Token]) -> bool {
     let mut kinds = sentence.iter().rev().map(Token::punctuation);
     kinds.find(|kind| !matches!(kind, Some(Kind::Quote | Kind::Close))) == Some(Some(Kind::Stop))
 }
 
-fn is_name(token: &Token) -> bool {
+pub fn is_name(token: &Token) -> bool {
     let form = &token.form;
     token.class() == Class::Upper
         && form.chars().count() > 2
@@ -221,11 +231,24 @@ fn is_name(token: &Token) -> bool {
 }
 
 /// An unknown word of the same shape and ending.
-fn respell(form: &str, random: &mut impl Rng) -> String {
+pub fn respell(form: &str, random: &mut impl Rng) -> String {
     if form.len() < 5 || !form.bytes().all(|byte| byte.is_ascii_alphabetic()) {
         return form.to_owned();
     }
     let (head, tail) = form.split_at(2);
     let letter = |byte: u8| char::from(random.random_range(b'A'..=b'Z') | byte & 0x20);
     head.bytes().map(letter).chain(tail.chars()).collect()
+}
+
+/// Gives a verb that has a clitic after a hyphen an unknown stem, and at times an unknown clitic.
+fn respell_clitic(token: &mut Token, random: &mut impl Rng) {
+    let spelled = token.form == token.words.join("-");
+    if let (true, [host, .., clitic]) = (spelled, &mut token.words[..]) {
+        *host = respell(host, random);
+        if clitic.len() > 1 && random.random_bool(0.3) {
+            clitic.pop();
+            clitic.push(random.random_range('a'..='z'));
+        }
+        token.form = token.words.join("-");
+    }
 }

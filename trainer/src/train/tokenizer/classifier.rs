@@ -1,36 +1,42 @@
-//! Logistic regression over the core's boundary features.
+//! Logistic regression over the core's features.
 
-use anyhow::{Result, ensure};
+use std::collections::BTreeMap;
+
 use rand::Rng;
 use rand::seq::SliceRandom;
-use sprig_core::hook::Hook;
-use sprig_core::text::boundary::{Boundary, FEATURES, SITUATIONS};
-use sprig_core::text::section::{BLOCK, Question, WEIGHT_SCALE};
-use sprig_core::text::{Dictionary, Kind};
+use rustc_hash::FxHashMap;
+use sprig_core::text::Kind;
+use sprig_core::text::boundary::SITUATIONS;
+use sprig_core::text::classifier::{Key, Question};
+use sprig_core::text::section::{BLOCK, WEIGHT_SCALE};
 
-use super::surface::Paragraph;
+use crate::observer::{Cancelled, Observer};
 
 /// AdaGrad's step, in nats.
 const RATE: f32 = 0.15;
 
-/// The L1 penalty. It keeps rare features at zero, and so out of the way of those that share
-/// their weights.
-const PENALTY: f32 = 1.5;
+/// The passes and the L1 penalty with which features are chosen.
+const SELECTION_EPOCHS: usize = 2;
+const SELECTION_PENALTY: f32 = 1.5;
+
+/// The L1 penalty on those that were chosen.
+const PENALTY: f32 = 0.5;
+
+/// Taken off the layout's log-odds, in nats, as the copies have more lists than most text has.
+const LAYOUT_DOUBT: f32 = 1.0;
 
 /// Of 256 features, this many are hidden from each step.
-const DROPOUT: u8 = 77;
+const DROPOUT: u8 = 60;
 
 /// A question is not asked in a situation where a smaller share of the answers is yes.
 const LEAST_SHARE: f32 = 0.004;
-
-/// For each question, a bit for each situation in which it is asked.
-pub type Asked = [[u8; SITUATIONS / 8]; 2];
 
 struct Example {
     question: Question,
     situation: u16,
     answer: bool,
-    features: [u32; FEATURES],
+    /// Indexes of keys.
+    features: Box<[u32]>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -39,111 +45,114 @@ struct Tally {
     all: u32,
 }
 
-/// The treebank's answers at its boundaries.
+/// Answers to questions, with their features.
+#[derive(Default)]
 pub struct Examples {
-    dictionary: Vec<[u8; 4]>,
     examples: Vec<Example>,
-    tallies: [[Tally; SITUATIONS]; 2],
+    tallies: BTreeMap<Question, Vec<Tally>>,
+    keys: Vec<Key>,
+    indexes: FxHashMap<Key, u32>,
 }
 
 impl Examples {
-    pub fn new(dictionary: Vec<[u8; 4]>) -> Self {
-        Self { dictionary, examples: Vec::new(), tallies: [[Tally::default(); SITUATIONS]; 2] }
-    }
-
-    /// Walks a paragraph as the core would if it made no mistake.
-    pub fn add(&mut self, paragraph: &Paragraph) -> Result<()> {
-        let (mut text, mut token_ends, mut sentence_ends) = (String::new(), Vec::new(), Vec::new());
-        for sentence in paragraph {
-            for token in sentence {
-                text += &token.form;
-                token_ends.push(text.len());
-                text.extend(token.space_after.then_some(' '));
-            }
-            sentence_ends.extend(token_ends.last().copied());
-        }
-        ensure!(u32::try_from(text.len()).is_ok(), "a training paragraph has more than 4 GiB");
-
-        let hook = &mut Hook::default();
-        let mut boundary = Boundary::new(&text, 0, true);
-        boundary.start(hook)?;
-        while boundary.kinds().1 != Kind::Edge {
-            let position = boundary.token().end as usize;
-            let joins = token_ends.binary_search(&position).is_err() && !boundary.is_spaced();
-            let ends = sentence_ends.binary_search(&position).is_ok();
-            if !boundary.is_spaced() {
-                self.record(Question::Join, &boundary, joins);
-            }
-            if !joins {
-                self.record(Question::End, &boundary, ends);
-            }
-            if ends {
-                boundary = Boundary::new(&text, position, true);
-                boundary.start(hook)?;
-            } else {
-                boundary.advance(joins, hook)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn record(&mut self, question: Question, boundary: &Boundary, answer: bool) {
-        let situation = boundary.situation();
-        let tally = &mut self.tallies[question as usize][situation];
+    pub fn add(
+        &mut self,
+        question: Question,
+        situation: usize,
+        answer: bool,
+        features: impl FnOnce() -> Box<[u32]>,
+    ) {
+        let tallies = self.tallies.entry(question);
+        let tally = &mut tallies.or_insert_with(|| vec![Tally::default(); SITUATIONS])[situation];
         (tally.yes, tally.all) = (tally.yes + u32::from(answer), tally.all + 1);
         // Most boundaries are in a few situations that prove settled. Storing them wastes memory.
         if tally.all < 5000 || tally.yes as f32 >= tally.all as f32 * LEAST_SHARE / 2.0 {
-            let features = question.features(boundary, Dictionary(&self.dictionary));
-            self.examples.push(Example { question, situation: situation as u16, answer, features });
+            let (situation, mut features) = (situation as u16, features());
+            for (template, feature) in features.iter_mut().enumerate() {
+                let key = question.key(template, *feature);
+                *feature = *self.indexes.entry(key).or_insert_with(|| {
+                    self.keys.push(key);
+                    self.keys.len() as u32 - 1
+                });
+            }
+            self.examples.push(Example { question, situation, answer, features });
         }
     }
 
-    fn asked(&self) -> Asked {
-        let mut asked = [[0; SITUATIONS / 8]; 2];
-        for question in [Question::Join, Question::End] {
-            for (situation, tally) in self.tallies[question as usize].iter().enumerate() {
-                // A sentence may end after a full stop, whatever unfamiliar atom comes next.
-                let after_stop = situation >> 4 == 16 + Kind::Stop as usize;
-                if tally.yes as f32 > tally.all as f32 * LEAST_SHARE
-                    || (question == Question::End && after_stop && tally.all < 20)
-                {
-                    asked[question as usize][situation / 8] |= 1 << (situation % 8);
-                }
+    fn is_asked(&self, question: Question, situation: usize) -> bool {
+        let tally = self.tallies.get(&question).map_or(Tally::default(), |all| all[situation]);
+        // A sentence may end after a full stop, whatever unfamiliar atom comes next.
+        let after_stop = situation >> 4 == 16 + Kind::Stop as usize;
+        tally.yes as f32 > tally.all as f32 * LEAST_SHARE
+            || (question == Question::End && after_stop && tally.all < 20)
+    }
+
+    /// A bit for each situation in which a question is asked.
+    pub fn asked<const BYTES: usize>(&self, question: Question) -> [u8; BYTES] {
+        std::array::from_fn(|byte| {
+            (0..8).map(|bit| u8::from(self.is_asked(question, 8 * byte + bit)) << bit).sum()
+        })
+    }
+
+    /// Fits a weight to every feature, gives each place in `blocks` to the feature that is worth
+    /// most there, and fits those again.
+    pub fn fit(
+        &self,
+        blocks: usize,
+        epochs: usize,
+        random: &mut impl Rng,
+        observer: &dyn Observer,
+    ) -> Result<Vec<i8>, Cancelled> {
+        let place = |key: &Key| key.index(blocks as u32) / 2;
+        let mut weights = vec![Some(Weight::default()); self.keys.len()];
+        self.descend(&mut weights, SELECTION_EPOCHS, SELECTION_PENALTY, random, observer)?;
+        let mut owners = vec![(0.0, None); blocks * BLOCK / 2];
+        for (index, (key, weight)) in self.keys.iter().zip(&mut weights).enumerate() {
+            let worth = weight.take().map_or(0.0, |weight| weight.value.abs() * weight.norm);
+            if worth > owners[place(key)].0 {
+                owners[place(key)] = (worth, Some(index));
             }
         }
-        asked
+        owners.iter().filter_map(|it| it.1).for_each(|it| weights[it] = Some(Weight::default()));
+        self.descend(&mut weights, epochs, PENALTY, random, observer)?;
+        let encode = |index: usize| {
+            let (key, value) = (self.keys[index], weights[index]?.value);
+            Some([(value * WEIGHT_SCALE as f32).round() as i8, key.check()])
+        };
+        Ok(owners.iter().flat_map(|it| it.1.and_then(encode).unwrap_or_default()).collect())
     }
 
-    /// Fits `blocks` of weights, in the hashed table itself so that they allow for collisions.
-    pub fn fit(mut self, blocks: usize, epochs: usize, random: &mut impl Rng) -> (Asked, Vec<i8>) {
-        let asked = self.asked();
-        self.examples.retain(|&Example { question, situation, .. }| {
-            asked[question as usize][usize::from(situation / 8)] >> (situation % 8) & 1 == 1
-        });
-        let mut weights = vec![Weight::default(); blocks * BLOCK];
-        let (mut lots, mut active) = ([0; FEATURES], Vec::with_capacity(FEATURES));
+    fn descend(
+        &self,
+        weights: &mut [Option<Weight>],
+        epochs: usize,
+        penalty: f32,
+        random: &mut impl Rng,
+        observer: &dyn Observer,
+    ) -> Result<(), Cancelled> {
+        let asked = |it: &&Example| self.is_asked(it.question, it.situation.into());
+        let mut examples: Vec<_> = self.examples.iter().filter(asked).collect();
+        let (mut lots, mut active) = ([0; u8::MAX as usize], Vec::new());
         for _ in 0..epochs {
-            self.examples.shuffle(random);
-            for Example { question, answer, features, .. } in &self.examples {
-                random.fill_bytes(&mut lots);
+            observer.check()?;
+            examples.shuffle(random);
+            for Example { question, answer, features, .. } in &examples {
+                random.fill_bytes(&mut lots[..features.len()]);
+                let shown = features.iter().zip(&lots).filter(|&(_, &lot)| lot >= DROPOUT);
                 active.clear();
-                active.extend((0..FEATURES).filter(|&template| lots[template] >= DROPOUT).map(
-                    |template| {
-                        let (index, negative) =
-                            question.slot(template, features[template], blocks as u32);
-                        (index, if negative { -1.0 } else { 1.0 })
-                    },
-                ));
+                active.extend(shown.map(|(&index, _)| index as usize));
                 let score: f32 =
-                    active.iter().map(|&(index, sign)| weights[index].value * sign).sum();
+                    active.iter().filter_map(|&it| weights[it]).map(|it| it.value).sum();
+                let score = score + if *question == Question::Layout { LAYOUT_DOUBT } else { 0.0 };
                 let error = 1.0 / (1.0 + (-score).exp()) - f32::from(*answer);
                 if error.abs() > 1e-3 {
-                    active.iter().for_each(|&(index, sign)| weights[index].step(error * sign));
+                    for &index in &active {
+                        weights[index].iter_mut().for_each(|weight| weight.step(error, penalty));
+                    }
                 }
             }
         }
-        let quantize = |weight: &Weight| (weight.value * WEIGHT_SCALE as f32).round() as i8;
-        (asked, weights.iter().map(quantize).collect())
+        Ok(())
     }
 }
 
@@ -160,11 +169,11 @@ struct Weight {
 impl Weight {
     const LIMIT: f32 = i8::MAX as f32 / WEIGHT_SCALE as f32;
 
-    fn step(&mut self, gradient: f32) {
+    fn step(&mut self, gradient: f32, penalty: f32) {
         let norm = (self.norm * self.norm + gradient * gradient).sqrt();
         self.sum += gradient - (norm - self.norm) / RATE * self.value;
         self.norm = norm;
-        let pull = (self.sum.abs() - PENALTY).max(0.0).copysign(self.sum);
+        let pull = (self.sum.abs() - penalty).max(0.0).copysign(self.sum);
         self.value = (-pull * RATE / (1.0 + norm)).clamp(-Self::LIMIT, Self::LIMIT);
     }
 }

@@ -8,23 +8,24 @@ use sprig_core::text::{Class, Dictionary, Spelling};
 use super::Lexicon;
 use super::surface::Token;
 
-/// The most words of unspaced scripts, which leaves room for a lexicon in a 16-bit count.
+/// The most words of several atoms, which leaves room for a lexicon in a 16-bit count.
 pub const MOST_WORDS: usize = 60_000;
 
 /// Each key's category and count, the commonest first.
 pub struct Entries(Vec<(u32, u32, usize)>);
 
 impl Entries {
-    /// The lexicon, and the commonest `most` words of several unspaced characters.
+    /// The lexicon, and the commonest `most` words that have spaces or several unspaced characters.
     pub fn new<'a>(
         tokens: impl Iterator<Item = &'a Token>,
         lexicon: &Lexicon,
         most: usize,
     ) -> Self {
-        let key = |form: &str| Dictionary::key(Spelling::of(form).hash);
+        let key = |form: &str| Dictionary::key(Spelling::of(&form.replace(' ', "")).hash);
         let mut counts = BTreeMap::<u32, usize>::new();
         for token in tokens {
-            if token.class() == Class::Unspaced && token.form.chars().count() > 1 {
+            let unspaced = token.class() == Class::Unspaced && token.form.chars().count() > 1;
+            if unspaced || token.form.contains(' ') {
                 *counts.entry(key(&token.form)).or_default() += 1;
             }
         }

@@ -2,23 +2,35 @@
 
 mod augment;
 mod classifier;
+mod contexts;
 mod dictionary;
+mod examples;
+mod invent;
+mod layouts;
 mod lexicon;
 mod multiwords;
 mod surface;
+mod templates;
 #[cfg(test)]
 mod tests;
+mod variations;
+mod vocabulary;
 
 use anyhow::{Result, ensure};
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use serde::{Deserialize, Serialize};
-use sprig_core::text::Class;
-use sprig_core::text::section::{BLOCK, Header, MAX_WEIGHTS, VERSION};
+use sprig_core::text::classifier::{Lexicon as Known, Question};
+use sprig_core::text::section::{BLOCK, Extension, Header, MAX_WEIGHTS, VERSION};
+use sprig_core::text::{Class, Dictionary, Vocabulary, clitic};
 
+use crate::observer::Observer;
 use crate::treebank::Sentence;
 use classifier::Examples;
 pub use lexicon::Lexicon;
+
+/// The vocabulary takes one in this many of the classifier's bytes.
+const VOCABULARY_SHARE: usize = 4;
 
 /// The tokenizer's part of a preset.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,6 +43,9 @@ pub struct Settings {
     pub epochs: usize,
     /// Reshuffled and restyled copies of the text that are shown beside the treebank's own.
     pub copies: usize,
+    /// Whether the classifier splits multiword tokens, which takes the core's `clitics` feature.
+    /// Unless this says, it does so where rules would miss many.
+    pub clitics: Option<bool>,
     /// Adds the built-in lexicon of a language: `"en"`, or `""` for none.
     pub language: String,
     /// The user's own additions.
@@ -43,6 +58,7 @@ impl Default for Settings {
             weights: 0,
             epochs: 4,
             copies: 4,
+            clitics: None,
             language: String::new(),
             lexicon: Lexicon::default(),
         }
@@ -64,28 +80,57 @@ impl Settings {
 }
 
 /// Trains a tokenizer, and returns its section of a model file.
-pub fn train(sentences: &[Sentence], settings: &Settings, seed: u64) -> Result<Vec<u8>> {
+pub fn train(
+    sentences: &[Sentence],
+    settings: &Settings,
+    seed: u64,
+    observer: &dyn Observer,
+) -> Result<Vec<u8>> {
     settings.check()?;
     ensure!(!sentences.is_empty(), "the tokenizer has no sentences to learn from");
     let mut random = Pcg64Mcg::seed_from_u64(seed);
-    let paragraphs = surface::paragraphs(sentences);
+    let has_spacing = surface::has_spacing(sentences);
+    let paragraphs = surface::paragraphs(sentences, !has_spacing);
 
     let tokens = || paragraphs.iter().flatten().flatten();
     let lexicon = settings.lexicon.with_language(&settings.language)?;
     let weights = if settings.weights == 0 { suitable_weights(tokens()) } else { settings.weights };
     let entries = dictionary::Entries::new(tokens(), &lexicon, weights / 8);
 
+    let words = vocabulary::Words::new(&paragraphs);
+    let table = multiwords::learn(tokens(), settings.clitics);
+
     // In training, words that occur once stand in for the unknown words of a new text.
-    let mut examples = Examples::new(entries.encode(2));
-    paragraphs.iter().try_for_each(|paragraph| examples.add(paragraph))?;
+    let (known, common) = (entries.encode(2), words.encode(weights / VOCABULARY_SHARE / 2, 2));
+    let known = Known { dictionary: Dictionary(&known), vocabulary: Vocabulary(&common) };
     let augmenter = augment::Augmenter::new(&paragraphs, &lexicon);
-    for _ in 0..settings.copies {
-        augmenter.copy(&mut random).iter().try_for_each(|paragraph| examples.add(paragraph))?;
+    let templates = templates::Templates::new(augmenter.spaced);
+    let mut reader = examples::Reader {
+        lexicon: known,
+        table: &table,
+        templates: &templates,
+        examples: Examples::default(),
+    };
+    paragraphs.iter().try_for_each(|paragraph| reader.read(paragraph))?;
+    if !has_spacing {
+        // Its own text, and text that is prepared like it, has spaces around the punctuation.
+        surface::paragraphs(sentences, false).iter().try_for_each(|it| reader.read(it))?;
     }
-    let blocks = weights / BLOCK;
-    let (asked, weights) = examples.fit(blocks, settings.epochs, &mut random);
-    let table = multiwords::learn(tokens());
-    let known = entries.encode(1);
+    let variations = variations::Variations::new(&paragraphs, &words, &lexicon);
+    let layouts = layouts::Layouts::new(&paragraphs);
+    let contexts = contexts::Contexts::new(&paragraphs, &table);
+    let draws = if augmenter.spaced { sentences.len() } else { 0 };
+    for _ in 0..settings.copies {
+        observer.check()?;
+        let mut copy = augmenter.copy(&mut random);
+        copy.extend((0..draws / 2).filter_map(|_| variations.draw(&mut random)));
+        copy.extend((0..draws / 3).filter_map(|_| layouts.draw(&mut random)));
+        copy.extend(contexts.copy(&mut random));
+        copy.iter().try_for_each(|paragraph| reader.read(paragraph))?;
+    }
+    let (examples, blocks) = (reader.examples, ((weights - 2 * common.len()) / BLOCK).max(1));
+    let (known, common) = (entries.encode(1), words.encode(weights / VOCABULARY_SHARE / 2, 1));
+    let weights = examples.fit(blocks, settings.epochs, &mut random, observer)?;
 
     let header = Header {
         version: VERSION,
@@ -94,10 +139,21 @@ pub fn train(sentences: &[Sentence], settings: &Settings, seed: u64) -> Result<V
         string_bytes: u16::try_from(table.strings.len())?.to_le_bytes(),
         blocks: u16::try_from(blocks)?.to_le_bytes(),
         known_tokens: u16::try_from(known.len())?.to_le_bytes(),
-        asked,
+        asked: [Question::Join, Question::End].map(|question| examples.asked(question)),
+    };
+    let cuts: [u8; clitic::SITUATIONS / 8] = examples.asked(Question::Cut);
+    let cuts = if table.clitics { &cuts[..] } else { &[] };
+    let extension = Extension {
+        vocabulary_entries: u16::try_from(common.len())?.to_le_bytes(),
+        templates: templates.0.each_ref().map(|templates| templates.len() as u8),
+        cut_bytes: cuts.len() as u8,
     };
     Ok([
         bytemuck::bytes_of(&header),
+        bytemuck::bytes_of(&extension),
+        templates.0.concat().as_flattened(),
+        common.as_flattened(),
+        cuts,
         bytemuck::cast_slice(&weights),
         known.as_flattened(),
         bytemuck::cast_slice(&table.words),
@@ -107,9 +163,13 @@ pub fn train(sentences: &[Sentence], settings: &Settings, seed: u64) -> Result<V
     .concat())
 }
 
-/// A number of weights that grows with the text, and faster with text that has no spaces.
+/// A number of weights that grows with the text, and faster with words that spaces do not
+/// delimit.
 fn suitable_weights<'a>(tokens: impl Iterator<Item = &'a surface::Token>) -> usize {
-    let load: usize =
-        tokens.map(|token| if token.class() == Class::Unspaced { 16 } else { 1 }).sum();
+    let load = |token: &surface::Token| {
+        let hard = token.class() == Class::Unspaced || token.form.contains(' ');
+        if hard { 16 } else { 1 }
+    };
+    let load: usize = tokens.map(load).sum();
     (load / 8).next_power_of_two().clamp(32 * BLOCK, 1024 * BLOCK)
 }

@@ -1,21 +1,84 @@
 //! A treebank as it was written: tokens, their spacing and paragraphs.
 
+use std::rc::Rc;
+
+use sprig_core::text::multiword::MAX_PARTS;
 use sprig_core::text::{Class, Kind, class, folded};
 
+use super::vocabulary::Part;
 use crate::treebank::Sentence;
 
-/// A surface token with no space in it.
+/// What follows a token.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gap {
+    None,
+    Space,
+    Line,
+}
+
+impl Gap {
+    pub fn space_if(spaced: bool) -> Self {
+        if spaced { Self::Space } else { Self::None }
+    }
+}
+
+/// A surface token, whose only white space is single spaces inside it.
 #[derive(Clone, Debug)]
 pub struct Token {
     pub form: String,
     /// The words of a multiword token, and otherwise none.
     pub words: Vec<String>,
-    pub space_after: bool,
+    pub gap: Gap,
+    /// Its words' tags with their features, and without.
+    pub tags: [Rc<str>; 2],
+    /// That of its first word.
+    pub part: Part,
+    /// The words from it to the end of the phrase that it heads.
+    pub reach: usize,
+    /// Whether it is a verb in the past that has a clause for its object, as "said" has.
+    pub reports: bool,
+    /// Whether the boundaries in it and after it are examples.
+    pub taught: bool,
 }
 
 impl Token {
-    pub fn new(form: &str, space_after: bool) -> Self {
-        Self { form: form.to_owned(), words: Vec::new(), space_after }
+    pub fn new(form: &str, gap: Gap) -> Self {
+        let (form, tags) = (form.to_owned(), Default::default());
+        Self {
+            form,
+            words: Vec::new(),
+            gap,
+            tags,
+            part: Part::Other,
+            reach: 1,
+            reports: false,
+            taught: true,
+        }
+    }
+
+    /// Whether it has only letters and spaces.
+    pub fn is_word(&self) -> bool {
+        self.form.chars().all(|it| is_letter(it) || matches!(class(it), Class::Mark | Class::Space))
+    }
+
+    /// The bytes at which its words after the first start, if it spells them out. A hyphen may
+    /// stand between two, and then neither has it.
+    pub fn cuts(&self) -> Option<Vec<usize>> {
+        let (mut starts, mut end) = (Vec::new(), 0);
+        for (index, word) in self.words.iter().enumerate() {
+            if index > 0 {
+                let rest = &self.form[end..];
+                if self.form[..end].ends_with('-') {
+                    return None;
+                }
+                end += usize::from(rest.starts_with('-') && !word.starts_with('-'));
+                starts.push(end);
+            }
+            let written = self.form.get(end..end + word.len())?;
+            (written.to_lowercase() == word.to_lowercase()).then(|| end += word.len())?;
+        }
+        (self.words.is_empty() || (end == self.form.len() && starts.len() < MAX_PARTS))
+            .then_some(starts)
     }
 
     /// The class of the first character.
@@ -47,15 +110,19 @@ pub type Tokens = Vec<Token>;
 
 pub type Paragraph = Vec<Tokens>;
 
-pub fn paragraphs(sentences: &[Sentence]) -> Vec<Paragraph> {
-    let has_spacing = sentences.iter().flat_map(Sentence::tokens).any(|token| !token.space_after);
+/// Whether a treebank says anywhere that no space follows a token.
+pub fn has_spacing(sentences: &[Sentence]) -> bool {
+    sentences.iter().flat_map(Sentence::tokens).any(|token| !token.space_after)
+}
+
+pub fn paragraphs(sentences: &[Sentence], guesses_spacing: bool) -> Vec<Paragraph> {
     let mut paragraphs: Vec<Paragraph> = Vec::new();
     for sentence in sentences {
         let mut tokens = tokens(sentence);
         if tokens.is_empty() {
             continue;
         }
-        if !has_spacing {
+        if guesses_spacing {
             guess_spacing(&mut tokens);
         }
         merge_within_atoms(&mut tokens);
@@ -67,21 +134,36 @@ pub fn paragraphs(sentences: &[Sentence]) -> Vec<Paragraph> {
     paragraphs
 }
 
-/// A space always ends a token, so a form with spaces counts as several.
 fn tokens(sentence: &Sentence) -> Tokens {
-    let forms: Vec<_> = sentence.words().map(|word| word.form).collect();
+    let words: Vec<_> = sentence.words().collect();
+    let clauses = words.iter().filter(|word| word.relation == "ccomp");
+    let reporting: Vec<_> = clauses.filter_map(|word| word.head).collect();
+    let mut ends = Vec::from_iter(1..=words.len());
+    for word in words.iter().rev().filter(|word| word.relation != "punct") {
+        if let Some(head) = word.head.filter(|head| (1..word.id).contains(head)) {
+            ends[head - 1] = ends[head - 1].max(ends[word.id - 1]);
+        }
+    }
     let mut tokens = Vec::new();
     for token in sentence.tokens() {
-        let first = tokens.len();
         let pieces = token.form.split(|character| class(character) == Class::Space);
-        tokens.extend(pieces.filter(|piece| !piece.is_empty()).map(|form| Token::new(form, true)));
-        if let Some((last, others)) = tokens[first..].split_last_mut() {
-            last.space_after = token.space_after;
-            if others.is_empty() && token.words.len() > 1 {
-                let words = forms.get(token.words).unwrap_or_default();
-                last.words = words.iter().map(|&form| form.to_owned()).collect();
-            }
+        let pieces: Vec<_> = pieces.filter(|piece| !piece.is_empty()).collect();
+        let words = words.get(token.words).unwrap_or_default();
+        if pieces.is_empty() {
+            continue;
         }
+        let mut new = Token::new(&pieces.join(" "), Gap::space_if(token.space_after));
+        if pieces.len() == 1 && words.len() > 1 {
+            new.words = words.iter().map(|word| word.form.to_owned()).collect();
+        }
+        let full: String = words.iter().flat_map(|it| [it.upos, "/", it.features, " "]).collect();
+        new.tags = [full, words.iter().flat_map(|it| [it.upos, " "]).collect()].map(Rc::from);
+        if let Some(word) = words.first() {
+            (new.part, new.reach) = (Part::of(word), ends[word.id - 1] + 1 - word.id);
+        }
+        new.reports = matches!(words, [verb] if reporting.contains(&verb.id)
+            && verb.features.contains("Tense=Past") && verb.features.contains("VerbForm=Fin"));
+        tokens.push(new);
     }
     tokens
 }
@@ -104,26 +186,30 @@ fn guess_spacing(tokens: &mut [Token]) {
             // Clitics, as in "it 's" and "do n't".
             None => (plain.len() <= 3 && plain.bytes().take(2).any(|byte| byte == b'\''), false),
         };
-        tokens[index].space_after &= !leans_right;
+        if leans_right {
+            tokens[index].gap = Gap::None;
+        }
         if leans_left && index > 0 {
-            tokens[index - 1].space_after = false;
+            tokens[index - 1].gap = Gap::None;
         }
     }
 }
 
-/// Only the multiword table can divide a run of letters, so "do" and "n't" with no space between
+fn is_letter(character: char) -> bool {
+    matches!(class(character), Class::Upper | Class::Lower | Class::Letter)
+}
+
+/// Only a multiword token can divide a run of letters, so "do" and "n't" with no space between
 /// them are learned as one token of two words.
 fn merge_within_atoms(tokens: &mut Tokens) {
-    let is_letter =
-        |character| matches!(class(character), Class::Upper | Class::Lower | Class::Letter);
     tokens.dedup_by(|next, token| {
-        let merges = !token.space_after
+        let merges = token.gap == Gap::None
             && token.form.ends_with(is_letter)
             && next.form.starts_with(is_letter);
         if merges {
             token.words = [token.take_words(), next.take_words()].concat();
             token.form += &next.form;
-            token.space_after = next.space_after;
+            token.gap = next.gap;
         }
         merges
     });

@@ -1,6 +1,10 @@
 //! Tests of the core's tokenizer, with models trained here on a few sentences.
 
+mod english;
+mod languages;
+
 use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use rand::Rng;
@@ -52,12 +56,37 @@ fn treebank(sentences: &str) -> Vec<Sentence> {
 }
 
 fn train_on(sentences: &str, settings: &Settings) -> Vec<u8> {
-    train(&treebank(&format!("{sentences}\n").repeat(30)), settings, 1).unwrap()
+    train(&treebank(&format!("{sentences}\n").repeat(30)), settings, 1, &()).unwrap()
 }
 
 static SECTION: LazyLock<Vec<u8>> = LazyLock::new(|| {
     train_on(SENTENCES, &Settings { language: "en".to_owned(), ..Settings::default() })
 });
+
+/// The folder in `SPRIG_TREEBANKS`. Without it, says so past the harness, which hides what a
+/// passing test prints.
+fn treebanks() -> Option<PathBuf> {
+    let folder = std::env::var_os("SPRIG_TREEBANKS").map(|folder| root().join(folder));
+    if folder.is_none() {
+        let test = std::thread::current().name().unwrap_or("a test").to_owned();
+        let note = format!("skipped in {test}: SPRIG_TREEBANKS is not set\n");
+        std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
+    }
+    folder
+}
+
+fn train_on_treebank(file: &str, settings: &str) -> Option<Vec<u8>> {
+    let sentences = treebank::read(treebanks()?.join(file)).unwrap();
+    Some(train(&sentences, &toml::from_str(settings).unwrap(), 1, &()).unwrap())
+}
+
+fn needs_clitics(section: &[u8]) -> bool {
+    Tokenizer::open(section).unwrap().needs_clitics()
+}
+
+fn root() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
+}
 
 const CUT: Mode = Mode { one_sentence: false, overflow: Overflow::Cut };
 
@@ -94,25 +123,32 @@ fn read(text: &str) -> String {
 fn hard_text(random: &mut impl Rng) -> String {
     const PIECES: &str = "She|the|keys|DON'T|Ann’s|zum|n't|Mr|3|50|.|.|,|?|\"|“|'|(|)|-|—|…| | | | | \
         |\n|\r\n|\n\n|\t|\u{a0}|\u{2028}|\u{2029}|\u{85}|\x1c|\0|\x1b|\u{200b}|\u{200d}|\u{ad}|\u{feff}|\
-        é|\u{301}|ﬁ|한|中|ก|Ж|👍|🏽|🇨|\u{fe0f}|http://|www.|a@b|/|@|_";
+        é|\u{301}|ﬁ|한|中|ก|Ж|👍|🏽|🇨|\u{fe0f}|http://|www.|a@b|/|@|_|\
+        thư viện|câu lạc|וה|בבית|deu-lhe|-lhe|nos|\n1. |\n2) |\n- |• |.txt";
     let pieces: Vec<_> = PIECES.split('|').collect();
     (0..random.random_range(0..80)).map(|_| *pieces.choose(random).unwrap()).collect()
 }
 
-/// The tokens are in order, hold every character but white space, and hold no white space.
+/// One section of each sort.
+fn tokenizers() -> [Tokenizer<'static>; 3] {
+    [&SECTION, &languages::SPACED, &languages::CLITICS].map(|it| Tokenizer::open(it).unwrap())
+}
+
+/// The tokens are in order, hold every character but white space, and of that only inner spaces.
 fn assert_covers(tokenizer: &Tokenizer, text: &str, sentences: &[Vec<Span>]) {
     let is_space = |character| class(character) == Class::Space;
+    let is_form = |form: &str| form.split(' ').all(|it| !it.is_empty() && !it.contains(is_space));
     let mut end = 0;
     for words in sentences {
         for (index, span) in words.iter().enumerate() {
             let form = tokenizer.form(text, span);
-            assert!(!form.is_empty() && !form.contains(is_space), "{form:?} in {text:?}");
+            assert!(is_form(form), "{form:?} in {text:?}");
             let token = token_range(words, index).unwrap();
             assert!(token.start <= span.range().start && span.range().end <= token.end);
             if span.multiword().is_none_or(|(index, _)| index == 0) {
                 assert!(text[end..token.start].chars().all(is_space), "{text:?}");
                 end = token.end;
-                assert!(!text[token].contains(is_space), "{text:?}");
+                assert!(is_form(&text[token]), "{text:?}");
             }
         }
     }
@@ -163,7 +199,8 @@ fn only_a_blank_line_must_end_a_sentence() {
         assert_eq!(read_with(&SECTION, &text, Mode { one_sentence: true, ..CUT }, 9), "the keys");
     }
     for gap in ["\n", "\r\n", "\u{2028}", "\t", "\u{a0}  "] {
-        assert_eq!(read(&format!("the{gap}keys")), "the keys");
+        let text = format!("Tom and Ann said that she gave him the name and the{gap}keys");
+        assert_eq!(read(&text), text.replace(gap, " "));
     }
     assert_eq!(read(""), "");
     assert_eq!(read(" \n\n "), "");
@@ -195,8 +232,8 @@ fn a_long_sentence_is_cut_after_a_clause() {
 
 #[test]
 fn nothing_is_lost_at_any_bound() {
-    let (tokenizer, mut random) = (Tokenizer::open(&SECTION).unwrap(), Pcg64Mcg::seed_from_u64(1));
-    for _ in 0..3000 {
+    let mut random = Pcg64Mcg::seed_from_u64(1);
+    for tokenizer in tokenizers().repeat(2000) {
         let text = hard_text(&mut random);
         let mode = Mode { one_sentence: random.random(), ..CUT };
         let sentences =
@@ -220,9 +257,8 @@ fn typography_does_not_change_the_words() {
         ("한", "\u{1112}\u{1161}\u{11ab}"),
         ("...", "…"),
         ("--", "—"),
-        (" the ", "\nthe\r\n"),
+        (" the ", "\tthe\u{2003}"),
         (" He ", "\u{a0}He  "),
-        (". We", ".\nWe"),
         ("Mr", "Mr"),
         (".", "."),
         (",", ","),
@@ -233,30 +269,26 @@ fn typography_does_not_change_the_words() {
     for _ in 0..2000 {
         let (plain, fancy): (String, String) =
             (0..20).map(|_| *variants.choose(&mut random).unwrap()).unzip();
-        // Two line breaks in a row would be a blank line.
-        if fancy.replace(' ', "").contains("\n\n") {
-            continue;
-        }
         assert!(folded(&read(&plain)).eq(folded(&read(&fancy))), "{plain:?} and {fancy:?}");
     }
 }
 
 #[test]
 fn a_settled_sentence_is_that_of_the_whole_text() {
-    let (tokenizer, mut random) = (Tokenizer::open(&SECTION).unwrap(), Pcg64Mcg::seed_from_u64(3));
-    let first = |text: &str| {
+    let mut random = Pcg64Mcg::seed_from_u64(3);
+    let first = |tokenizer: Tokenizer, text: &str| {
         let (mut position, mut room) = (0, [Span::default(); 32]);
         let hook = &mut Hook::default();
         let words = tokenizer.next_sentence(text, &mut position, Mode::default(), &mut room, hook);
         (position, words, room)
     };
     let mut settled = 0;
-    for _ in 0..3000 {
+    for tokenizer in tokenizers().repeat(2000) {
         let text = hard_text(&mut random) + &hard_text(&mut random);
         let window = &text[..text.floor_char_boundary(random.random_range(0..=text.len()))];
-        let found = first(window);
+        let found = first(tokenizer, window);
         if is_settled(&window[found.0..]) {
-            assert_eq!(found, first(&text), "{text:?}");
+            assert_eq!(found, first(tokenizer, &text), "{text:?}");
             settled += 1;
         }
     }
@@ -265,9 +297,8 @@ fn a_settled_sentence_is_that_of_the_whole_text() {
 
 #[test]
 fn extremes_take_linear_work() {
-    let tokenizer = Tokenizer::open(&SECTION).unwrap();
     // The hook is polled once for each bounded step of work.
-    let steps = |text: &str| {
+    let steps = |tokenizer: Tokenizer, text: &str| {
         let mut steps = 0;
         let mut count = || {
             steps += 1;
@@ -288,12 +319,18 @@ fn extremes_take_linear_work() {
         ("", "中"),
         ("", "\u{200b}"),
         ("", "\n"),
+        ("", "a\n"),
+        ("", "1. "),
+        ("", "thư viện "),
+        ("", "וה"),
         ("don't", "\u{ad}"),
         ("http://a.org/", "!)*?"),
     ] {
-        let [short, long] =
-            [3000, 30_000].map(|count| steps(&(start.to_owned() + &unit.repeat(count))));
-        assert!((short * 8..=short * 11).contains(&long), "{unit:?}: {short} and {long} steps");
+        for tokenizer in tokenizers() {
+            let text = |count| start.to_owned() + &unit.repeat(count);
+            let [short, long] = [3000, 30_000].map(|count| steps(tokenizer, &text(count)));
+            assert!((short * 8..=short * 11).contains(&long), "{unit:?}: {short} and {long} steps");
+        }
     }
 }
 
@@ -309,14 +346,19 @@ fn a_cancelled_sentence_can_be_read_again() {
 
 #[test]
 fn a_damaged_section_is_refused_or_safe() {
-    let section = train_on(SENTENCES, &Settings { weights: BLOCK, ..Settings::default() });
+    for clitics in [Some(false), Some(true)] {
+        damage(train_on(SENTENCES, &Settings { weights: BLOCK, clitics, ..Settings::default() }));
+    }
+}
+
+fn damage(section: Vec<u8>) {
     assert!((0..section.len()).all(|length| Tokenizer::open(&section[..length]).is_err()));
     let (mut random, mut opened) = (Pcg64Mcg::seed_from_u64(4), 0);
     for _ in 0..5000 {
         let mut damaged = section.clone();
         for _ in 0..3 {
             // The rules and strings at the end have the most structure.
-            let from = if random.random() { 0 } else { size_of::<Header>() + BLOCK };
+            let from = if random.random() { 0 } else { section.len() - 64 };
             let largest = if random.random() { 4 } else { u8::MAX };
             damaged[random.random_range(from..section.len())] = random.random_range(0..=largest);
         }
@@ -355,7 +397,7 @@ fn a_treebank_without_spacing_still_teaches_punctuation() {
 
 #[test]
 fn training_depends_only_on_its_seed() {
-    let section = |seed| train(&treebank(SENTENCES), &Settings::default(), seed).unwrap();
+    let section = |seed| train(&treebank(SENTENCES), &Settings::default(), seed, &()).unwrap();
     assert_eq!(section(1), section(1));
     assert_ne!(section(1), section(2));
 }
@@ -371,32 +413,5 @@ fn bad_settings_are_named() {
     ] {
         let error = toml::from_str::<Settings>(settings).unwrap().check().unwrap_err();
         assert!(error.to_string().contains(name), "{error}");
-    }
-}
-
-#[test]
-fn web_text_teaches_edited_prose() {
-    let Some(folder) = std::env::var_os("SPRIG_TREEBANKS") else {
-        return println!("skipped: SPRIG_TREEBANKS is not set");
-    };
-    let path = std::path::Path::new(&folder).join("en_ewt/en_ewt-ud-train.conllu");
-    let settings = Settings { language: "en".to_owned(), ..Settings::default() };
-    let section = train(&treebank::read(path).unwrap(), &settings, 1).unwrap();
-    for (text, expected) in [
-        (
-            "“Is it you?” she asked. “I didn’t know.” He left.",
-            "“ Is it you ? ” she asked . / “ I did n’t know . ” / He left .",
-        ),
-        (
-            "Gov. Inslee met Lt. Col. John F. Whitcombe on Sept. 5. The dogs’ bowls cost $1,200.50.",
-            "Gov. Inslee met Lt. Col. John F. Whitcombe on Sept. 5 . / The dogs ’ bowls cost $ 1,200.50 .",
-        ),
-        (
-            "He shrugged—what else?—and sat. (Nobody spoke.) It rained.",
-            "He shrugged — what else ? — and sat . / ( Nobody spoke . ) / It rained .",
-        ),
-        ("turn off the lamp and don't open the door", "turn off the lamp and do n't open the door"),
-    ] {
-        assert_eq!(read_with(&section, text, CUT, 256), expected);
     }
 }

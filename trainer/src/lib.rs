@@ -73,4 +73,5 @@ pub use eval::{Evaluator, Metric, Scores};
 pub use models::{Document, Export, OwnedModel};
 pub use observer::{EpochReport, Event, Observer};
 pub use parse::{CorpusParser, Input, Parsed, Word};
+pub use sprig_core::{Column, Columns};
 pub use train::{Trained, Training};

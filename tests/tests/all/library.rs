@@ -2,9 +2,12 @@
 
 use std::io;
 
-use sprig_trainer::{ErrorKind, Evaluator, Export, Metric, Observer, OwnedModel, Training};
+use sprig_trainer::{
+    Column, Columns, CorpusParser, ErrorKind, Evaluator, Export, Metric, Observer, OwnedModel,
+    Training,
+};
 
-use crate::support::{Scratch, build, first_sentences, run, sample, succeeds};
+use crate::support::{Scratch, build, first_sentences, root, run, sample, succeeds};
 
 #[test]
 fn a_program_trains_cancels_resumes_exports_and_parses_in_silence() {
@@ -32,6 +35,33 @@ fn it_parses_and_scores_as_the_program_does() {
     assert_eq!(heads(&["She", "left", "."]), [2, 0, 2]);
     assert!(heads(&[]).is_empty() && model.parse(" \n").unwrap().sentences().count() == 0);
     assert_eq!(model.parse("Notes\n\nShe left.").unwrap().sentences().count(), 2);
+}
+
+#[test]
+fn every_way_to_parse_gives_the_models_columns() {
+    let (scratch, text) = (Scratch::new(), "The dogs were barking.");
+    let model = OwnedModel::load(root().join("tests/fixtures/columns.sprig")).unwrap();
+    let document = model.parse(text).unwrap();
+    assert_eq!(document.sentences().next().unwrap().words[2].column(Column::Lemma), Some("be"));
+    let all = CorpusParser::new(model.model());
+    for (parser, lemma) in [(all, Some("be")), (all.with_columns(Columns::NONE), None)] {
+        let mut lemmas = Vec::new();
+        let each = |_: &&str, sentences: &[sprig_trainer::Parsed]| {
+            lemmas.push(sentences[0].words[2].column(Column::Lemma).map(str::to_owned));
+            Ok(())
+        };
+        parser.parse([text], each).unwrap();
+        assert_eq!(lemmas, [lemma.map(str::to_owned)]);
+    }
+
+    let mut trees = Vec::new();
+    model.parse_file(scratch.file("text.txt", text), &mut trees, &()).unwrap();
+    assert!(str::from_utf8(&trees).unwrap().contains("\twere\tbe\t"));
+    let own = Evaluator::load(scratch.file("own.conllu", trees)).unwrap();
+    for scores in [own.score_from_text(&model, &()), own.score_from_tokens(&model, &())] {
+        let scores = scores.unwrap();
+        assert!(Metric::ALL.iter().all(|&metric| scores.f1(metric) == Some(100.0)), "{scores}");
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use serde_json::Value;
+use sprig_trainer::{Metric, OwnedModel};
 
 use crate::support::{Scratch, first_sentences, root, run, succeeds, trainer};
 
@@ -39,13 +40,18 @@ fn a_folder_is_enough_and_the_scores_are_those_of_its_raw_text() {
     assert!(log.contains("on 30 sentences") && log.contains("with 15 dev"), "{log}");
     assert!(log.contains("chose decoder=eisner"), "{log}");
 
+    let language =
+        |name| OwnedModel::load(scratch.path(name)).unwrap().model().language().map(str::to_owned);
+    train(&scratch, &["--treebank=xx", "--set=language=xx-YY", "-o=named"], 0);
+    assert_eq!(["xx.sprig", "named"].map(|name| language(name).unwrap()), ["xx", "xx-YY"]);
+
     let dev = scratch.path("xx/xx-ud-dev.conllu");
     let text = run(Command::new(root().join("tools/plain-text")).arg(&dev));
     let parsed = succeeds(&["parse", "--model", &scratch.path("xx.sprig")], text);
     let scores: Value =
         serde_json::from_str(&succeeds(&["eval", "--json", &dev, "-"], parsed)).unwrap();
     let f1 = |name: &str| format!("{:.2}", scores[name.to_lowercase()]["f1"].as_f64().unwrap());
-    for name in sprig_trainer::Metric::ALL.iter().map(|metric| metric.name()) {
+    for name in Metric::ALL.iter().map(|metric| metric.name()) {
         let row = log.lines().find(|line| line.starts_with(name)).unwrap();
         assert_eq!(row.split_whitespace().nth(1).unwrap(), f1(name), "{row}");
     }
@@ -62,7 +68,7 @@ fn crossing_arcs_choose_the_decoder_unless_it_is_set() {
     for (setting, decoder) in [("seed=1", "spanning"), ("decoder=eisner", "eisner")] {
         let log = train(&scratch, &["--treebank=xx", "-o=model", "--set", setting], 0);
         assert!(log.contains("holding out every tenth"), "{log}");
-        let model = sprig_trainer::OwnedModel::load(scratch.path("model")).unwrap();
+        let model = OwnedModel::load(scratch.path("model")).unwrap();
         assert_eq!(model.model().decoder().name(), decoder);
     }
 }

@@ -1,8 +1,8 @@
-//! No command's output destroys an input that it cannot give back.
+//! What an export drops, and that no output destroys an input which it cannot give back.
 
 use std::fs;
 
-use crate::support::{Scratch, fails, first_sentences, succeeds};
+use crate::support::{Scratch, fails, first_sentences, root, sample_text, succeeds};
 
 #[test]
 fn a_model_is_not_replaced_by_what_is_made_from_it_under_any_name() {
@@ -36,4 +36,26 @@ fn a_model_that_loses_nothing_may_be_written_in_place() {
     assert!(fs::read(&int8).unwrap() == sprig_models::EN_NANO);
     let trees = scratch.file("trees.conllu", first_sentences(5));
     succeeds(&["calibrate", &int8, &trees, "--output", &int8], "");
+}
+
+#[test]
+fn an_export_drops_the_named_columns_and_nothing_else() {
+    let scratch = Scratch::new();
+    let whole = fs::read(root().join("tests/fixtures/columns.sprig")).unwrap();
+    let (model, less) = (scratch.file("model.sprig", &whole), scratch.path("less.sprig"));
+    let parse = |model, more: &[&str]| {
+        succeeds(&[&["parse", "--model", model], more].concat(), sample_text())
+    };
+    let everything = parse(&model, &[]);
+    for columns in ["lemmas", "xpos", "features", "lemmas,features,xpos"] {
+        succeeds(&["export", &model, "--without", columns, "--output", &less], "");
+        let trees = parse(&less, &[]);
+        assert!(trees == parse(&model, &["--without", columns]) && trees != everything);
+        assert!(fs::read(&less).unwrap().len() < whole.len());
+    }
+    let export = |flag| fails(&["export", &model, flag, "--output", &model], "");
+    assert!(export("--without=xpos").contains("would be lost"));
+    assert!(export("--without=lemma").contains("lemmas"));
+    assert!(export("--flash=10K").contains("--without"));
+    succeeds(&["export", &less, "--without=xpos", "--output", &less], "");
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::budget::Budget;
+use super::columns::Without;
 use crate::{Export, OwnedModel};
 
 /// Write a model to a file, in int8 if asked
@@ -19,6 +20,8 @@ pub struct Arguments {
     /// The bits for each value of a compact model's embeddings [default: as it was trained]
     #[arg(long, value_name = "BITS", value_parser = ["4", "8"], requires = "quantize")]
     embedding_bits: Option<String>,
+    #[command(flatten)]
+    without: Without,
     /// How to write it
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -43,6 +46,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let model = OwnedModel::load(&arguments.model)?.export(&Export {
         quantize: arguments.quantize,
         embedding_bits: arguments.embedding_bits.map(|bits| bits.parse()).transpose()?,
+        without: arguments.without.columns(),
         flash: flash.map(|bytes| bytes.0),
         ram: ram.map(|bytes| bytes.0),
         max_words,

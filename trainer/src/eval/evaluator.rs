@@ -4,6 +4,7 @@ use std::fmt::Write as _;
 use std::path::Path;
 
 use anyhow::Context;
+use sprig_core::Columns;
 
 use super::{PUNCTUATION, Scores, score};
 use crate::error::{Error, ErrorKind, OrKind};
@@ -72,7 +73,7 @@ impl Evaluator {
     ) -> anyhow::Result<Scores> {
         let options = Options { text: Some(text), input: Some(input), ..Options::default() };
         let mut trees = Vec::new();
-        model.parse_with(&options, &mut trees, observer)?;
+        model.parse_with(&options, Columns::ALL, &mut trees, observer)?;
         self.score("the model's trees", &treebank::from_text(&String::from_utf8(trees)?)?)
     }
 

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use sprig_core::MAX_WORDS;
 use sprig_core::layers::Kind;
+use sprig_core::{Columns, MAX_WORDS};
 
 use super::OwnedModel;
 use crate::error::{Error, ErrorKind, OrKind};
@@ -19,6 +19,8 @@ pub struct Export {
     pub quantize: bool,
     /// 4 or 8 bits for each value of a compact model's embeddings. Unset, as it was trained.
     pub embedding_bits: Option<u8>,
+    /// The columns to drop. Tags, heads and relations stay the same.
+    pub without: Columns,
     /// The most bytes for the model file.
     pub flash: Option<usize>,
     /// The most bytes for its workspace.
@@ -61,13 +63,18 @@ impl OwnedModel {
         let budget = options.budget().or_kind(ErrorKind::Settings)?;
         let embeddings = options.embeddings(self.model()).or_kind(ErrorKind::Settings)?;
         let mut exported = self.clone();
+        if !self.model().columns().intersection(options.without).is_empty() {
+            exported = exported.reduce(export::without(self.model(), options.without))?;
+        }
         if options.quantize && self.model().is_float() {
             exported = exported.reduce(export::quantize_with(exported.model(), embeddings))?;
         }
         budget.check(budget.footprint(exported.model())).map_err(|excess| {
-            let (numbers, fix) = match exported.model().is_float() {
-                true => ("float", "add --quantize"),
-                false => ("int8", "give the budget to `train`, which chooses sizes that fit"),
+            let model = exported.model();
+            let (numbers, fix) = match (model.is_float(), model.columns().is_empty()) {
+                (true, _) => ("float", "add --quantize"),
+                (_, true) => ("int8", "give the budget to `train`, which chooses sizes that fit"),
+                _ => ("int8", "drop columns with --without, or give the budget to `train`"),
             };
             Error::new(ErrorKind::Budget, format!("the {numbers} model needs {excess}: {fix}"))
         })?;

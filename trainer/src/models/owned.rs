@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use sprig_core::Model;
+use sprig_core::{Columns, Model};
 
 use super::ModelBytes;
 use crate::error::{Error, ErrorKind, OrKind};
@@ -84,7 +84,7 @@ impl OwnedModel {
         files::write_whole(path, self.model().as_bytes()).or_kind(ErrorKind::Output)
     }
 
-    /// Parses running text on this thread.
+    /// Parses running text on this thread. Words have every column that the model has.
     pub fn parse(&self, text: &str) -> Result<Document, Error> {
         self.answer(Request::Text(text))
     }
@@ -95,8 +95,12 @@ impl OwnedModel {
         self.answer(Request::Tokens(&words))
     }
 
+    fn host(&self, columns: Columns) -> anyhow::Result<Host<'_>> {
+        Ok(Host::new(self.model(), None)?.with_columns(columns))
+    }
+
     fn answer(&self, request: Request) -> Result<Document, Error> {
-        let mut host = Host::new(self.model(), None).or_kind(ErrorKind::Model)?;
+        let mut host = self.host(Columns::ALL).or_kind(ErrorKind::Model)?;
         parse::check_untagged(host.tags()).or_kind(ErrorKind::Model)?;
         let mut answers = Answers::default();
         host.parse(request, &mut answers).or_kind(ErrorKind::Data)?;
@@ -111,17 +115,18 @@ impl OwnedModel {
         observer: &dyn Observer,
     ) -> Result<(), Error> {
         let options = Options { files: vec![path.as_ref().to_owned()], ..Options::default() };
-        self.parse_with(&options, output, observer).or_kind(ErrorKind::Data)
+        self.parse_with(&options, Columns::ALL, output, observer).or_kind(ErrorKind::Data)
     }
 
     /// It takes as many threads as the pool that it is called in.
     pub(crate) fn parse_with(
         &self,
         options: &Options,
+        columns: Columns,
         output: impl Write + Send,
         observer: &dyn Observer,
     ) -> anyhow::Result<()> {
-        let host = Host::new(self.model(), None)?;
+        let host = self.host(columns)?;
         let hosts = vec![host.clone(); rayon::current_num_threads()];
         parse::run(options, hosts, Some(&|text| host.settled_end(text)), output, observer)
     }

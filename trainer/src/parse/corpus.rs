@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::thread;
 
 use anyhow::Result;
-use sprig_core::Model;
+use sprig_core::{Columns, Model};
 
 use super::engine::{Answers, Engine, Parsed, Request};
 use super::passage::BATCH;
@@ -34,13 +34,14 @@ pub struct CorpusParser<'a> {
     model: &'a Model<'a>,
     threads: NonZeroUsize,
     confidence: bool,
+    columns: Columns,
 }
 
 impl<'a> CorpusParser<'a> {
-    /// A parser with a thread for each core.
+    /// A parser with a thread for each core, which gives every column that the model has.
     pub fn new(model: &'a Model<'a>) -> Self {
         let threads = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        Self { model, threads, confidence: false }
+        Self { model, threads, confidence: false, columns: Columns::ALL }
     }
 
     /// Sets the number of threads, which never changes a tree.
@@ -55,6 +56,12 @@ impl<'a> CorpusParser<'a> {
         Self { confidence: true, ..self }
     }
 
+    /// Gives only these columns, which saves the others' time.
+    #[must_use]
+    pub fn with_columns(self, columns: Columns) -> Self {
+        Self { columns, ..self }
+    }
+
     /// Calls `each` with every text and its sentences, until it fails.
     ///
     /// One thread parses a whole text, so give a book as its paragraphs.
@@ -64,6 +71,7 @@ impl<'a> CorpusParser<'a> {
         mut each: impl FnMut(&Text, &[Parsed]) -> Result<()> + Send,
     ) -> Result<()> {
         let host = Host::new(self.model, None)?.with_confidence(self.confidence)?;
+        let host = host.with_columns(self.columns);
         worker::check_untagged(host.tags())?;
         let mut texts = texts.into_iter().fuse();
         let batches = std::iter::from_fn(|| {

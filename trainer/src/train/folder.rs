@@ -13,6 +13,8 @@ use crate::parse::Input;
 pub struct Folder {
     pub train: Vec<PathBuf>,
     pub dev: Vec<PathBuf>,
+    /// The code that UD's file names start with.
+    pub language: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +49,13 @@ fn read_name(stem: &str) -> Option<(String, Part)> {
         .iter()
         .all(is_piece)
         .then(|| (treebank.to_owned() + &words[..at].concat(), part))
+}
+
+/// `pt` in `pt_bosque-ud-train.conllu`, and in `pt-ud-train.conllu` as UD 1 named it.
+fn language(path: &Path) -> Option<String> {
+    let code = path.file_name()?.to_str()?.split_once("-ud-")?.0.split('_').next()?;
+    let is_code = (2..=3).contains(&code.len()) && code.bytes().all(|it| it.is_ascii_lowercase());
+    is_code.then(|| code.to_owned())
 }
 
 impl Folder {
@@ -96,7 +105,7 @@ impl Folder {
         for (role, paths) in lists.into_iter().filter(|(_, paths)| !paths.is_empty()) {
             observer.note(format_args!("{role}: {}", names(paths)));
         }
-        Ok(found)
+        Ok(Self { language: language(&found.train[0]), ..found })
     }
 }
 
@@ -138,6 +147,14 @@ mod tests {
         ] {
             assert_eq!(find(files).unwrap(), [train, dev]);
         }
+    }
+
+    #[test]
+    fn only_a_name_in_uds_style_tells_the_language() {
+        let names =
+            ["pt_bosque-ud-train.conllu", "grc-ud-train.conllu", "mine-ud-train", "my_train"];
+        let codes = names.map(|name| language(Path::new(name)).unwrap_or_default());
+        assert_eq!(codes, ["pt", "grc", "", ""]);
     }
 
     #[test]

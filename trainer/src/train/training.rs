@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use sprig_core::Columns;
 
 use super::compact::Parent;
 use super::corpus::MANY_CROSSING_ARCS;
@@ -23,7 +24,7 @@ use crate::{Evaluator, Observer, OwnedModel, eval, files, models};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Training {
-    /// A folder with a treebank's train and dev files. Its crossing arcs choose the decoder.
+    /// A folder with a treebank's train and dev files. It also chooses decoder and language.
     pub treebank: Option<PathBuf>,
     /// Treebanks in CoNLL-U, CoNLL-X or Malt-TAB.
     pub train: Vec<PathBuf>,
@@ -71,8 +72,11 @@ impl Training {
         let parent = self.parent().or_kind(ErrorKind::Model)?;
         let mut settings = self.settings(parent.as_ref()).or_kind(ErrorKind::Settings)?;
         self.check_outputs(&settings).or_kind(ErrorKind::Output)?;
-        let sources = self.sources(parent, observer).or_kind(ErrorKind::Data)?;
+        let folder = self.treebank.as_ref().map(|folder| Folder::find(folder, observer));
+        let folder = folder.transpose().or_kind(ErrorKind::Data)?.unwrap_or_default();
+        let sources = self.sources(&folder, parent, observer).or_kind(ErrorKind::Data)?;
         if self.treebank.is_some() {
+            settings.common.language = settings.common.language.or(folder.language);
             choose_decoder(&mut settings, &sources.gold, observer);
         }
         // The corpus drops the dev sentences that an epoch cannot be scored on.
@@ -101,9 +105,12 @@ impl Training {
         parent.map(Some).with_context(|| format!("--init {}", path.display()))
     }
 
+    fn has_gold(&self) -> bool {
+        self.treebank.is_some() || !self.train.is_empty()
+    }
+
     fn settings(&self, parent: Option<&Parent>) -> Result<Settings> {
-        let has_gold = self.treebank.is_some() || !self.train.is_empty();
-        let has_silver = self.silver.len() + self.text.len() > 0;
+        let (has_gold, has_silver) = (self.has_gold(), self.silver.len() + self.text.len() > 0);
         ensure!(has_gold || has_silver, "there is nothing to train on: give --treebank or --train");
         ensure!(
             self.preset.is_none() || self.config.is_none(),
@@ -155,15 +162,18 @@ impl Training {
         Ok(())
     }
 
-    fn sources(&self, parent: Option<Parent>, observer: &dyn Observer) -> Result<Sources> {
-        let folder = self.treebank.as_ref().map(|folder| Folder::find(folder, observer));
-        let Folder { mut train, dev } = folder.transpose()?.unwrap_or_default();
-        train.extend_from_slice(&self.train);
-        let dev = self.dev.clone().map_or(dev, |dev| vec![dev]);
+    fn sources(
+        &self,
+        folder: &Folder,
+        parent: Option<Parent>,
+        observer: &dyn Observer,
+    ) -> Result<Sources> {
+        let train = [&folder.train[..], &self.train].concat();
+        let dev = if self.dev.is_some() { self.dev.as_slice() } else { &folder.dev };
         let (gold, mut silver) =
             (read_trees(&train, observer)?, read_trees(&self.silver, observer)?);
         silver.extend(self.labelled_text(observer)?);
-        let dev = (!dev.is_empty()).then(|| read_trees(&dev, observer)).transpose()?;
+        let dev = (!dev.is_empty()).then(|| read_trees(dev, observer)).transpose()?;
         Ok(Sources { gold, silver, dev, parent })
     }
 
@@ -180,8 +190,10 @@ impl Training {
             text_field: self.text_field.clone(),
             ..Options::default()
         };
+        // A teacher's lemmas, tags and features may follow other rules than the gold trees' do.
+        let columns = if self.has_gold() { Columns::NONE } else { Columns::ALL };
         let mut trees = Vec::new();
-        OwnedModel::load(teacher)?.parse_with(&options, &mut trees, observer)?;
+        OwnedModel::load(teacher)?.parse_with(&options, columns, &mut trees, observer)?;
         let sentences = treebank::from_text(&String::from_utf8(trees)?)?;
         ensure!(!sentences.is_empty(), "--text has no sentences: write one on each line");
         observer.note(format_args!("{} labelled {} sentences", teacher.display(), sentences.len()));

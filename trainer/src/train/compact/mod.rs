@@ -23,13 +23,14 @@ use sprig_core::Column;
 use self::learner::Compact;
 use self::network::Design;
 use super::{Run, lemmas};
+use crate::error::{ErrorKind, OrKind};
 use crate::export::Section;
 
 pub fn train(run: &mut Run, settings: &Settings) -> Result<Vec<Section>> {
     let design = if run.first_format() == 1 { Design::Whole } else { Design::Heads };
     let has_lemmas = design == Design::Heads && run.corpus.columns.contains(Column::Lemma);
     let fixed = Vec::from_iter(has_lemmas.then(|| lemmas::train(run.corpus)).transpose()?);
-    let settings = &budget::fit(run, settings, design, &fixed)?;
+    let settings = &budget::fit(run, settings, design, &fixed).or_kind(ErrorKind::Budget)?;
     let epochs = run.settings.common.epochs;
     run.fit("compact", epochs, |run| Ok(Compact::new(run, settings, design, &fixed)))
 }

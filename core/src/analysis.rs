@@ -154,7 +154,7 @@ impl<'a> Analysis<'a> {
         let Self { model, hook, columns, solve, cells, scratch } = self;
         let mut job = cells.job(model, forms, *columns, false, hook)?;
         solve(model, &mut job, scratch.scope())?;
-        let estimate = finish(job);
+        let estimate = finish(&mut job);
         Ok(self.tree(forms, estimate))
     }
 
@@ -202,7 +202,7 @@ impl<'a> Analysis<'a> {
         let rules = Rules { labels: &model.labels, constraints };
         let mask = rules.mask(job.heads.len(), |_| true, &mut arena, job.hook)?;
         (job.rules, job.mask) = (rules, Some(&mask));
-        let outcome = solve(model, &mut job, arena.scope()).map(|()| finish(job));
+        let outcome = solve(model, &mut job, arena.scope()).map(|()| finish(&mut job));
         if outcome != Err(ParseError::NoTree) || has_tree {
             return outcome;
         }
@@ -228,9 +228,9 @@ impl<'a> Analysis<'a> {
 }
 
 /// Ends a job, and gives its tree's Q8 log-probability if that was asked for.
-fn finish(job: Job) -> Option<i32> {
+fn finish(job: &mut Job) -> Option<i32> {
     job.hook.enter(Stage::Tokenizer);
-    job.estimate.map(|estimate| estimate.tree)
+    job.estimate.as_ref().map(|estimate| estimate.tree)
 }
 
 impl<'hook> Cells<'hook> {

@@ -44,6 +44,8 @@ impl<'a> Arena<'a> {
         }
     }
 
+    // Inlined, it would take flash at each use.
+    #[inline(never)]
     fn take_bytes(&mut self, length: usize) -> Result<&'a mut [u8], ParseError> {
         let needed = bytes::<u8>(length);
         if let Some(measured) = &mut self.measured {

@@ -1,6 +1,6 @@
 //! What a call can end in.
 
-use core::ffi::c_char;
+use core::ffi::{CStr, c_char};
 
 use sprig_core::{ModelError, ParseError};
 
@@ -61,7 +61,7 @@ impl From<ParseError> for SprigStatus {
 /// The cause of a status and its fix, as a C string that is never freed.
 #[unsafe(no_mangle)]
 pub extern "C" fn sprig_message(status: i32) -> *const c_char {
-    let messages = [
+    const MESSAGES: &[&CStr] = &[
         c"no error",
         c"a pointer is null, or the model is not open",
         c"not a Sprig model: `trainer export --quantize` writes one",
@@ -82,5 +82,5 @@ pub extern "C" fn sprig_message(status: i32) -> *const c_char {
         c"a constraint has an unknown kind or relation, or an id past the sentence",
         c"no tree obeys all the constraints: drop one",
     ];
-    messages.get(status as usize).unwrap_or(&c"no such status").as_ptr()
+    MESSAGES.get(status as usize).unwrap_or(&c"no such status").as_ptr()
 }

@@ -129,8 +129,10 @@ impl<'a> Encoder<'a> {
     }
 }
 
+// Each step is kept out of line, so that their stack frames do not add up.
 impl<A: CompactLayers> Activations<'_, A> {
     /// Normalizes each row and weighs it with its neighbours. Beyond the ends lie zeros.
+    #[inline(never)]
     fn convolve(
         &mut self,
         math: A,
@@ -158,6 +160,7 @@ impl<A: CompactLayers> Activations<'_, A> {
     }
 
     /// Runs the gates a block and a direction at a time, each into its half of the channels.
+    #[inline(never)]
     fn pool(
         &mut self,
         math: A,
@@ -188,6 +191,7 @@ impl<A: CompactLayers> Activations<'_, A> {
         Ok(())
     }
 
+    #[inline(never)]
     fn add_output(
         &mut self,
         math: A,

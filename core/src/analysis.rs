@@ -235,6 +235,8 @@ fn finish(job: &mut Job) -> Option<i32> {
 
 impl<'hook> Cells<'hook> {
     /// Clears a place for each word, and fills in the given tags.
+    // Out of line, its result would be a second job on the stack.
+    #[inline(always)]
     #[cfg_attr(not(feature = "best"), allow(unused_variables))]
     fn job<'j>(
         &'j mut self,

@@ -75,7 +75,7 @@ where
                 board: board.name,
                 counter: board.counter,
                 request_bytes: receiver.capacity() as u32,
-                model: Model::open(memory.model),
+                model: Err(ModelError::NotAModel),
                 workspace: memory.workspace,
                 usage,
                 stack_used: memory.stack_used,
@@ -83,6 +83,7 @@ where
             replies: Replies { link, busy: board.busy, request: UNASKED, index: 0 },
             receiver,
         };
+        server.service.open(memory.model);
         server.service.greet(&mut server.replies);
         server
     }
@@ -163,7 +164,13 @@ struct Service<'a, const MAX_WORDS: usize> {
     stack_used: fn() -> usize,
 }
 
-impl<const MAX_WORDS: usize> Service<'_, MAX_WORDS> {
+impl<'a, const MAX_WORDS: usize> Service<'a, MAX_WORDS> {
+    // Inlined, the model's parts would take stack while the banner is sent.
+    #[inline(never)]
+    fn open(&mut self, flash: &'a [u8]) {
+        self.model = Model::open(flash);
+    }
+
     // Inlined, its message would take stack during every parse.
     #[inline(never)]
     fn greet(&self, outlet: &mut dyn Outlet) {

@@ -141,9 +141,9 @@ impl<'a> Layers<'a> {
         rows: usize,
         columns: usize,
     ) -> Result<Layer<'a>, ModelError> {
-        let layer = self.take(kind)?;
-        let fits = (layer.rows, layer.columns) == (rows, columns);
-        self.check(fits, "a layer has the wrong shape").map(|()| layer)
+        let layer = self.any()?;
+        let fits = (layer.kind, layer.rows, layer.columns) == (kind, rows, columns);
+        self.check(fits, "a layer has the wrong kind or shape").map(|()| layer)
     }
 
     pub fn linear(&mut self, inputs: usize, outputs: usize) -> Result<Layer<'a>, ModelError> {

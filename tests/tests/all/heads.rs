@@ -19,7 +19,7 @@ fn fixture() -> String {
 /// The start of the sample, with the fixture's columns beside its own tags and trees.
 fn labelled(scratch: &Scratch, without: &str) -> String {
     let (model, plain) = (fixture(), scratch.file("plain.conllu", first_sentences(40)));
-    let mut parse = vec!["parse", "--model", &model, "--keep", &plain];
+    let mut parse = vec!["parse", "--model", &model, "--keep", "--overwrite", &plain];
     parse.extend(["--without", without].into_iter().filter(|_| !without.is_empty()));
     scratch.file(&format!("without-{without}.conllu"), succeeds(&parse, ""))
 }
@@ -41,6 +41,7 @@ fn accuracy(model: &str, treebank: &str) -> [f64; 3] {
     let words = |sentences| Vec::from_iter(<[_]>::iter(sentences).flat_map(Sentence::words));
     let (found, gold) = (words(&found), words(&gold));
     [Column::Lemma, Column::Xpos, Column::Features].map(|column| {
+        assert!(gold.iter().any(|word| word.column(column) != Some("_")));
         let right = found.iter().zip(&gold).filter(|(a, b)| a.column(column) == b.column(column));
         right.count() as f64 / gold.len() as f64
     })

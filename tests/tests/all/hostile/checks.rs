@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use sprig_core::format::container::checksum;
 use sprig_core::text::{Class, class};
-use sprig_core::{Columns, Constraint, Model, Options, Overflow, Parser, Tag, Token, Tree};
+use sprig_core::{Columns, Constraint, Model, Overflow, Parser, Tag, Token, Tree};
 use sprig_trainer::export;
 use sprig_trainer::files::TextReader;
 use sprig_trainer::files::vectors;
@@ -60,7 +60,7 @@ pub fn model(bytes: &[u8]) -> bool {
             assert!((0.0..=1.0).contains(&tree.confidence().unwrap().probability()));
         }
     }
-    let options = Options::new(BOUND).with_columns(Columns::ALL).with_best(3);
+    let options = sprig_core::Options::new(BOUND).with_columns(Columns::ALL).with_best(3);
     let mut workspace = vec![0; model.workspace_size_for(options).min(1 << 22)];
     if let Ok(mut parser) = Parser::with_options(&model, &mut workspace, options) {
         let mut trees = parser.parse_best_sentence("She gave Zoë's keys");

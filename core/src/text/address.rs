@@ -1,5 +1,6 @@
 //! Web and e-mail addresses, which are atoms however much punctuation they hold.
 
+use super::characters::decode;
 use super::{Class, class};
 use crate::ParseError;
 use crate::hook::Hook;
@@ -51,7 +52,8 @@ fn extend(
     hook: &mut Hook,
 ) -> Result<Option<usize>, ParseError> {
     let (mut end, mut trailing, mut open) = (None, 0, false);
-    for (offset, character) in text.get(from..).unwrap_or_default().char_indices() {
+    let mut rest = text.get(from..).unwrap_or_default().chars();
+    while let Some(character) = decode(&mut rest) {
         hook.poll()?;
         let belongs = match class(character) {
             Class::Upper | Class::Lower | Class::Letter | Class::Digit | Class::Mark => true,
@@ -64,7 +66,7 @@ fn extend(
             },
         };
         if belongs {
-            (end, trailing) = (Some(from + offset + character.len_utf8()), 0);
+            (end, trailing) = (Some(text.len() - rest.as_str().len()), 0);
         } else if trailing == LONGEST_PUNCTUATION {
             break;
         } else {

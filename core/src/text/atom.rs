@@ -1,5 +1,6 @@
 //! Atoms: the stretches of text that no token boundary divides.
 
+use super::characters::decode;
 use super::{Class, address, class, folded, lower};
 use crate::ParseError;
 use crate::hook::Hook;
@@ -180,7 +181,8 @@ impl<'a> Scanner<'a> {
             _ => {}
         }
         let (mut line_breaks, mut previous) = (0u8, ' ');
-        for character in self.rest().chars() {
+        let mut rest = self.rest().chars();
+        while let Some(character) = decode(&mut rest) {
             if class(character) != Class::Space {
                 self.ended = line_breaks > 1 && self.started && self.paragraphs;
                 return Ok(line_breaks > 0);
@@ -210,7 +212,7 @@ impl<'a> Scanner<'a> {
                 break;
             }
             let rest = self.rest();
-            let Some(character) = rest.chars().next() else { break };
+            let Some(character) = decode(&mut rest.chars()) else { break };
             let mut parts = folded(rest.get(..character.len_utf8()).unwrap_or_default());
             let first = parts.next();
             if !run.takes(character, first.unwrap_or(character)) {

@@ -1,6 +1,8 @@
 //! Classes and case of characters, from the core's own tables: `char`'s methods follow the
 //! compiler's version of Unicode, and a model's output must not.
 
+use core::str::Chars;
+
 use super::tables::{CAPITALS, CLASS_RANGES};
 
 /// What a character is, as far as tokens and word shapes care.
@@ -58,6 +60,12 @@ static ASCII_CLASSES: [Class; 128] = {
     classes
 };
 
+/// As `Iterator::next`, whose decoder would take flash wherever it is called.
+#[inline(never)]
+pub(super) fn decode(characters: &mut Chars) -> Option<char> {
+    characters.next()
+}
+
 /// The class of a character.
 #[inline]
 pub fn class(character: char) -> Class {
@@ -67,6 +75,7 @@ pub fn class(character: char) -> Class {
     }
 }
 
+#[inline(never)]
 fn class_beyond_ascii(character: char) -> Class {
     let after = CLASS_RANGES.partition_point(|range| range >> 4 <= u32::from(character));
     let range = CLASS_RANGES.get(after.wrapping_sub(1));

@@ -2,6 +2,7 @@
 
 use core::str::Chars;
 
+use super::characters::decode;
 use super::tables::{ACCENT_ORDER, BASES, REPLACEMENT_RUNS, REPLACEMENTS, SECONDS};
 use super::{Class, class};
 
@@ -44,7 +45,7 @@ impl Folded<'_> {
             return self.next_pending();
         }
         loop {
-            let character = self.characters.next()?;
+            let character = decode(&mut self.characters)?;
             match class(character) {
                 Class::Invisible => {}
                 Class::Space => return Some(' '),
@@ -58,7 +59,7 @@ impl Folded<'_> {
         // An accent typed after a composed letter may belong before the letter's own, as when
         // Vietnamese keyboards give "ê" and a dot below.
         let mut ahead = self.characters.clone();
-        if let Some(accent) = ahead.next()
+        if let Some(accent) = decode(&mut ahead)
             && (1..accent_order(pending)).contains(&accent_order(accent.into()))
         {
             self.characters = ahead;

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::boundary::Token;
+use super::characters::decode;
 use super::{Class, Kind, Span, class, folded};
 use crate::ParseError;
 use crate::hook::Hook;
@@ -71,7 +72,9 @@ impl<'a> Table<'a> {
         let strings = core::str::from_utf8(strings).ok()?;
         let printable = |character| character == ' ' || class(character) != Class::Space;
         let fits = |rule: &Rule| (1..=MAX_PARTS).contains(&rule.words().into());
-        (strings.chars().all(printable) && words.iter().chain(suffixes).all(fits)).then_some(Self {
+        let mut characters = strings.chars();
+        let printable = core::iter::from_fn(|| decode(&mut characters)).all(printable);
+        (printable && words.iter().chain(suffixes).all(fits)).then_some(Self {
             words,
             suffixes,
             strings,

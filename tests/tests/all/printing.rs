@@ -76,6 +76,8 @@ fn a_treebanks_own_columns_stay_unless_they_are_overwritten() {
         rows(&parse(&["--input=conllu", "--keep", "--overwrite"], &filled)),
         rows(&predicted)
     );
+    let broken = parse(&["--input=conllu"], &GIVEN.replace("_\t_\t_\n\n", "goeswith\t_\t_\n\n"));
+    assert_eq!([2, 5].map(|column| rows(&broken)[2][column]), ["_"; 2]);
     let spared = parse(&["--input=conllu", "--overwrite", "--without=lemmas"], GIVEN);
     assert_eq!([0, 2].map(|word| rows(&spared)[word][2]), ["mine", "_"]);
     assert!(fails(&["parse", "--overwrite"], TEXT).contains("--overwrite needs a treebank"));

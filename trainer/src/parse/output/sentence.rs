@@ -81,9 +81,12 @@ impl<'a> Annotated<'a> {
                 |given: &'a str, new| if self.options.keep && given != "_" { given } else { new };
             // Among features, `_` also means none. A word with a lemma has been looked at.
             let has_no_features = self.has_features && word.lemma != "_";
+            // UD gives the later part of a broken word no lemma and no features.
+            let is_part = word.relation == "goeswith";
             for column in self.columns.iter() {
                 if let (Some(cell), Some(new)) = (word.column_mut(column), parsed.column(column)) {
-                    let is_filled = *cell != "_" || (column == Column::Features && has_no_features);
+                    let is_filled =
+                        *cell != "_" || is_part || (column == Column::Features && has_no_features);
                     *cell = if is_filled && !self.options.overwrite { cell } else { new };
                 }
             }

@@ -30,6 +30,8 @@ struct Word<'a> {
     form: &'a str,
     lemma: &'a str,
     count: usize,
+    /// Whether it only repeats others without their bundles.
+    is_copy: bool,
     keys: Keys,
     /// Its own script's number.
     script: usize,
@@ -126,21 +128,32 @@ pub fn train(corpus: &Corpus) -> Result<Section> {
 }
 
 /// The kinds of word that have a lemma, with their scripts added to `scripts`.
+///
+/// Each is also there without its bundle, so that it keeps its lemma when it is given a rare one.
 fn words<'a>(corpus: &'a Corpus, scripts: &mut Scripts) -> Vec<Word<'a>> {
+    // In UD, the first piece of a broken word has the lemma of the whole.
+    let piece = corpus.relations.iter().position(|name| name == "goeswith");
     let mut counts = BTreeMap::<_, usize>::new();
-    for Example { forms, tags, bundles, lemmas, .. } in &corpus.examples {
+    for Example { forms, tags, relations, bundles, lemmas, .. } in &corpus.examples {
         for (index, (form, lemma)) in zip(forms, lemmas).enumerate() {
-            let bundle = bundles.get(index).and_then(|&target| corpus.bundles.only(target));
             let is_known = (lemma != "_" || form == "_") && !lemma.contains(char::is_control);
-            if is_known && tags[index] != UNKNOWN {
-                let kind = (form, lemma, tags[index], bundle.map(Bundle::signature));
-                *counts.entry(kind).or_default() += 1;
+            let is_piece = piece.is_some_and(|it| relations.get(index + 1) == Some(&(it as u16)));
+            if !is_known || is_piece || tags[index] == UNKNOWN {
+                continue;
+            }
+            let bundle = bundles.get(index).and_then(|&target| corpus.bundles.only(target));
+            let copy = bundle.map(|_| (None, true));
+            for (signature, is_copy) in
+                [(bundle.map(Bundle::signature), false)].into_iter().chain(copy)
+            {
+                *counts.entry((&**form, &**lemma, tags[index], signature, is_copy)).or_default() +=
+                    1;
             }
         }
     }
-    let word = |((form, lemma, tag, signature), count): ((&'a String, &'a String, _, _), _)| {
+    let word = |((form, lemma, tag, signature, is_copy), count)| {
         let script = scripts.number(Script::between(form, lemma)?);
-        Some(Word { form, lemma, count, keys: Keys::of(form, tag, signature), script })
+        Some(Word { form, lemma, count, is_copy, keys: Keys::of(form, tag, signature), script })
     };
     counts.into_iter().filter_map(word).collect()
 }
@@ -152,8 +165,12 @@ fn votes<'a>(
     is_for_form: bool,
     key: impl Fn(&Keys) -> Option<u32> + 'a,
 ) -> (impl Iterator<Item = Vote> + 'a, usize) {
-    let vote = move |(word, Word { count, keys, .. }): (usize, &Word)| {
-        Some(Vote { word, key: key(keys)?, weight: if is_for_form { *count } else { 1 } })
+    let vote = move |(word, Word { count, is_copy, keys, .. }): (usize, &Word)| {
+        Some(Vote {
+            word,
+            key: key(keys)?,
+            weight: if is_for_form { *count } else { usize::from(!is_copy) },
+        })
     };
     (words.iter().enumerate().filter_map(vote), if is_for_form { 1 } else { LEAST_KINDS })
 }

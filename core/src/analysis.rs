@@ -87,6 +87,7 @@ struct Cells<'a> {
 impl<'a> Cells<'a> {
     /// Also gives the place for the tokenizer's words.
     #[cfg_attr(not(feature = "best"), allow(unused_variables))]
+    #[inline(always)]
     fn take(
         model: &Model,
         options: Options,

@@ -38,7 +38,7 @@ pub enum ModelError {
     UnknownSection {
         /// The section's kind, for the message. Its type is not Sprig's to promise.
         #[doc(hidden)]
-        kind: heapless::String<24>,
+        kind: heapless::String<20>,
     },
     /// The model needs a Cargo feature of `sprig-core` that is off.
     MissingFeature {
@@ -79,6 +79,8 @@ impl core::error::Error for ModelError {}
 // The order of the variants numbers them in the serial protocol, so a new one goes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
+// With a narrower tag, a chip copies each error in pieces, which takes flash.
+#[repr(u32)]
 pub enum ParseError {
     /// The sentence has more words than the parser's bound.
     TooLong {

@@ -9,6 +9,8 @@ use crate::kernel::{GROUP, Matrix};
 
 /// What a layer's data is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// With a narrower tag, a chip copies each layer in pieces, which takes flash and stack.
+#[repr(u32)]
 pub enum Kind {
     /// A scorer's settings in postcard, `rows` bytes long.
     Settings = 1,
@@ -129,6 +131,7 @@ impl<'a> Layers<'a> {
     }
 
     /// The next layer, which must be of this kind.
+    #[inline(always)]
     pub fn take(&mut self, kind: Kind) -> Result<Layer<'a>, ModelError> {
         let layer = self.any()?;
         self.check(layer.kind == kind, "the layers are out of order").map(|()| layer)

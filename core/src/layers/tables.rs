@@ -21,12 +21,12 @@ const fn polynomial(steps: i16) -> i16 {
     if steps > 0 { (1 << SIGMOID_BITS) - tail } else { tail }
 }
 
-/// The same values, for a processor that looks one up sooner than it multiplies.
-static SIGMOID: [i16; 1023] = {
-    let mut table = [0; 1023];
+/// The same values from zero down, for a processor that looks one up sooner than it multiplies.
+static TAIL: [i16; 512] = {
+    let mut table = [0; 512];
     let mut index = 0;
     while index < table.len() {
-        table[index] = polynomial(index as i16 - 511);
+        table[index] = polynomial(-(index as i16));
         index += 1;
     }
     table
@@ -40,7 +40,9 @@ pub fn sigmoid(x: i16) -> i16 {
 
 #[inline(always)]
 fn looked_up(x: i16) -> i16 {
-    SIGMOID[(((i32::from(x) + 2) >> 2).clamp(-511, 511) + 511) as usize]
+    let steps = (i32::from(x) + 2) >> 2;
+    let tail = TAIL[steps.unsigned_abs().min(511) as usize];
+    if steps > 0 { (1 << SIGMOID_BITS) - tail } else { tail }
 }
 
 /// tanh in Q8 from −4 to 4, in steps of 1/128.

@@ -16,6 +16,7 @@ use crate::{ParseError, confidence};
 type Projections<'w, A> = (&'w mut [<A as Arithmetic>::Wide], Block<'w, A>);
 
 impl ArcHead<Layer<'_>, Layer<'_>> {
+    #[inline(always)]
     fn take<'w, A: Arithmetic>(
         &self,
         words: usize,

@@ -22,6 +22,7 @@ pub(super) struct Buffers<'w, A: Arithmetic> {
 
 impl LabelHead<Layer<'_>, Layer<'_>> {
     /// A row of the block holds at least `scores` values.
+    #[inline(always)]
     pub(super) fn take<'w, A: Arithmetic>(
         &self,
         words: usize,

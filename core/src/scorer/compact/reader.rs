@@ -44,6 +44,7 @@ impl<'a> Source for Reader<'a> {
     type Rows = Layer<'a>;
     type Error = ModelError;
 
+    #[inline(always)]
     fn width(&mut self, width: Width) -> Result<usize, ModelError> {
         let outputs = { self.layers }.any()?.rows;
         let fits = outputs & (width.step() - 1) == 0 && outputs <= MAX_NORM_WIDTH;

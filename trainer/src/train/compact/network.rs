@@ -60,7 +60,7 @@ pub fn gain(purpose: Purpose) -> f32 {
 /// Which network a run trains.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Design {
-    /// That of a format 1 checkpoint: one section, no columns, and tags apart from relations.
+    /// That of release 0.1: one section, no columns, and tags apart from relations.
     Whole,
     Heads,
 }

@@ -46,7 +46,7 @@ pub struct Parent {
     /// The section of its rules for lemmas.
     pub lemmas: Option<Vec<u8>>,
     /// Whether its tags see the relation.
-    has_table: bool,
+    pub(super) has_table: bool,
     /// Its layers of weights, in the order of the core's graph.
     layers: Vec<Weights>,
 }

@@ -2,8 +2,9 @@
 
 use std::{env, error::Error, fs, path::PathBuf};
 
-/// The bytes of stack that a feature adds at 32 words. A map with none to spare adds `_more_stack`.
-const MORE_STACK: [(&str, u32); 2] = [("columns", 256), ("constraints", 1024)];
+/// The bytes of stack that a feature adds: at the start, or in a parse of 32 words. A map with none
+/// to spare adds the larger, as `_more_stack`.
+const MORE_STACK: [(&str, u32); 2] = [("columns", 1664), ("constraints", 1024)];
 
 fn is_on(feature: &str) -> bool {
     env::var_os(format!("CARGO_FEATURE_{}", feature.to_uppercase())).is_some()
@@ -28,7 +29,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [map] = &maps[..] else {
         return Err("turn on the feature of one board with a memory/BOARD.x".into());
     };
-    let more: u32 = MORE_STACK.iter().filter(|(it, _)| is_on(it)).map(|(_, bytes)| bytes).sum();
+    let more = MORE_STACK.iter().filter(|it| is_on(it.0)).map(|it| it.1).max().unwrap_or(0);
     let regions = fs::read_to_string("memory/regions.x")?;
     fs::write(out.join("memory.x"), format!("_more_stack = {more};\n{map}\n{regions}"))?;
     // Only the Cortex-M's runtime includes the map by itself.

@@ -43,7 +43,7 @@ impl<Serial: Read + Write, Delay: DelayNs> Link<Serial, Delay> {
     }
 
     pub fn send(&mut self, reply: &Reply) {
-        frame::send(reply, &mut |byte| {
+        send_frame(reply, &mut |byte| {
             self.listen();
             // After any other error the byte is lost, and the host sees a wrong checksum.
             while let Err(nb::Error::WouldBlock) = self.serial.write(byte) {
@@ -60,4 +60,10 @@ impl<Serial: Read + Write, Delay: DelayNs> Link<Serial, Delay> {
             let _ = self.received.push_back(byte);
         }
     }
+}
+
+// As no generic function, it is compiled with this crate's settings, and not the board's.
+#[inline(never)]
+fn send_frame(reply: &Reply, output: &mut dyn FnMut(u8)) {
+    frame::send(reply, output);
 }

@@ -83,7 +83,7 @@ where
             replies: Replies { link, busy: board.busy, request: UNASKED, index: 0 },
             receiver,
         };
-        server.service.open(memory.model);
+        open(&mut server.service.model, memory.model);
         server.service.greet(&mut server.replies);
         server
     }
@@ -164,13 +164,13 @@ struct Service<'a, const MAX_WORDS: usize> {
     stack_used: fn() -> usize,
 }
 
-impl<'a, const MAX_WORDS: usize> Service<'a, MAX_WORDS> {
-    // Inlined, the model's parts would take stack while the banner is sent.
-    #[inline(never)]
-    fn open(&mut self, flash: &'a [u8]) {
-        self.model = Model::open(flash);
-    }
+// Inlined, the model's parts would take stack while the banner is sent.
+#[inline(never)]
+fn open<'a>(model: &mut Result<Model<'a>, ModelError>, flash: &'a [u8]) {
+    *model = Model::open(flash);
+}
 
+impl<const MAX_WORDS: usize> Service<'_, MAX_WORDS> {
     // Inlined, its message would take stack during every parse.
     #[inline(never)]
     fn greet(&self, outlet: &mut dyn Outlet) {

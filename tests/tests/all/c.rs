@@ -44,6 +44,13 @@ fn callers_of_panics(program: &str) -> BTreeSet<String> {
     let functions = listing.split("\n\n").filter_map(|function| function.split_once(">:\n"));
     let callers = functions.filter(|(name, code)| !is_panic(name) && code.lines().any(is_panic));
     let short = |name: &str| {
+        // The owner of a method in `<impl Owner<Arguments>>` stands before its arguments.
+        let name = match name.split_once("<impl ").zip(name.rsplit_once("::")) {
+            Some(((_, owner), (_, method))) => {
+                &format!("{}::{method}", owner.split(['<', '>']).next().unwrap())
+            }
+            None => name,
+        };
         let mut parts = name.rsplit("::").map(|part| part.split(['<', '>']).next().unwrap());
         let function = parts.next().unwrap();
         format!("{}::{function}", parts.next().unwrap_or_default())

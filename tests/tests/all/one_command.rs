@@ -29,7 +29,7 @@ fn folder(files: &[(&str, &str)]) -> Scratch {
 fn a_folder_is_enough_and_the_scores_are_those_of_its_raw_text() {
     let trees = first_sentences(45);
     let trees = Vec::from_iter(trees.split_inclusive("\n\n"));
-    let dev = format!("{}# newpar\n{}", trees[30..35].concat(), trees[35..].concat());
+    let dev = trees[30..35].concat() + "# newpar\n" + &trees[35..].join("# newdoc_id = 1\n");
     let scratch = folder(&[
         ("xx-ud-train-a.conllu", &trees[..20].concat()),
         ("xx-ud-train-b.conllu", &trees[20..30].concat()),

@@ -86,7 +86,10 @@ impl Evaluator {
 
 /// The text that `tools/plain-text` prints: a line for each paragraph, and a blank one between.
 fn plain_text(sentences: &[Sentence]) -> String {
-    let paragraphs = sentences.chunk_by(|_, next| !next.starts_paragraph()).map(|paragraph| {
+    // That tool also breaks at keys such as Bosque's `newdoc_id`.
+    let is_break = |key: &str| key.starts_with("newpar") || key.starts_with("newdoc");
+    let follows = |_: &Sentence, next: &Sentence| !next.comments().any(|(key, _)| is_break(key));
+    let paragraphs = sentences.chunk_by(follows).map(|paragraph| {
         let tokens = paragraph.iter().flat_map(Sentence::tokens);
         let pieces =
             tokens.flat_map(|token| [token.form, if token.space_after { " " } else { "" }]);

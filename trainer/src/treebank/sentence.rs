@@ -215,7 +215,7 @@ impl Sentence {
     }
 
     /// Each comment as a key and a value, which is empty where there is no `=`.
-    fn comments(&self) -> impl Iterator<Item = (&str, &str)> {
+    pub(crate) fn comments(&self) -> impl Iterator<Item = (&str, &str)> {
         self.rows().filter(|&(kind, _)| kind == Kind::Comment).map(|(_, text)| {
             let (key, value) = text[1..].split_once('=').unwrap_or((&text[1..], ""));
             (key.trim(), value.trim())

@@ -3,6 +3,8 @@
 //! A program links only the models that it names. They are under CC BY-SA 4.0, and each one's card
 //! gives the attribution that a product must carry.
 //!
+//! English is always here. The feature `pt` adds Portuguese, from a crate of its own.
+//!
 //! ```
 //! let model = sprig_core::Model::open(sprig_models::EN_NANO)?;
 //! assert!(model.workspace_size(32) <= 12 * 1024);
@@ -13,6 +15,9 @@
 #![warn(missing_docs)]
 
 use sprig_core::include_model;
+
+#[cfg(feature = "pt")]
+pub use sprig_models_pt::PT;
 
 /// English, in int8.
 pub static EN: &[u8] = include_model!("../en.sprig");
@@ -26,6 +31,12 @@ pub static EN_LARGE: &[u8] = include_model!("../en-large.sprig");
 /// [`EN`] in float, which needs the `float` feature of `sprig-core`.
 pub static EN_FLOAT: &[u8] = include_model!("../en-float.sprig");
 
-/// Every model, by the name that `trainer` knows it under. A program that uses this links them all.
-pub static ALL: &[(&str, &[u8])] =
-    &[("en", EN), ("en-nano", EN_NANO), ("en-large", EN_LARGE), ("en-float", EN_FLOAT)];
+/// Every model whose feature is on, by the name that `trainer` knows it under. A program that uses this links them all.
+pub static ALL: &[(&str, &[u8])] = &[
+    ("en", EN),
+    ("en-nano", EN_NANO),
+    ("en-large", EN_LARGE),
+    ("en-float", EN_FLOAT),
+    #[cfg(feature = "pt")]
+    ("pt", PT),
+];

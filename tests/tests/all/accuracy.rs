@@ -1,4 +1,4 @@
-//! The shipped models' floors on `en_ewt` dev.
+//! The shipped models' floors on their treebanks' dev files.
 
 use std::process::Command;
 
@@ -76,4 +76,20 @@ fn en_is_the_export_of_en_float() {
     let exported = scratch.path("en.sprig");
     succeeds(&["export", "en-float", "--quantize", "--output", &exported], "");
     assert!(std::fs::read(exported).unwrap() == sprig_models::EN);
+}
+
+#[test]
+fn pt_keeps_its_size_and_its_scores_from_raw_text() {
+    let model = sprig_core::Model::open(sprig_models::PT).unwrap();
+    assert!(sprig_models::PT.len() < 1 << 20 && !model.is_float());
+    let trees = succeeds(&["parse", "--model=pt"], "Ela gosta das casas antigas.");
+    assert!(trees.contains("3-4\tdas\t") && trees.contains("\tcasas\tcasa\tNOUN\t"), "{trees}");
+
+    let Some(dev) = treebank("pt_bosque", "dev") else { return };
+    let scratch = Scratch::new();
+    let text = run(Command::new(root().join("tools/plain-text")).arg(&dev));
+    let score = scores("pt", &scratch.file("dev.txt", text), &dev);
+    for (measure, floor) in [("lemmas", 97.0), ("ufeats", 95.0), ("las", 84.0)] {
+        assert!(score(measure) >= floor, "{measure} is {}", score(measure));
+    }
 }

@@ -12,7 +12,8 @@ use crate::support::{
 };
 
 fn pages() -> Vec<PathBuf> {
-    let folders = ["", "docs", "core", "firmware", "models", "trainer", "examples/voice"];
+    let folders =
+        ["", "docs", "core", "firmware", "models", "models/pt", "trainer", "examples/voice"];
     let files = folders.iter().flat_map(|folder| fs::read_dir(root().join(folder)).unwrap());
     let paths = files.map(|file| file.unwrap().path());
     paths.filter(|path| path.extension().is_some_and(|it| it == "md")).collect()

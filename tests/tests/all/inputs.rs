@@ -122,6 +122,16 @@ fn markdown_gives_its_prose_with_offsets_into_the_file() {
 }
 
 #[test]
+fn code_in_html_is_one_token_too() {
+    for start in ["", "<p>"] {
+        let page = format!("{start}Use <code>Vec&lt;u8&gt;  now</code> and <code>no end");
+        let words = words(&parsed(&["--input=markdown"], &page));
+        assert_eq!(field(&words, "form"), ["Use", "Vec<u8> now", "and", "no", "end"]);
+        assert_eq!(slice(&page, &words[1]), "Vec&lt;u8&gt;  now");
+    }
+}
+
+#[test]
 fn no_backtick_of_the_manual_sticks_to_a_token() {
     let page = fs::read_to_string(root().join("docs/file-formats.md")).unwrap();
     let words = words(&parsed(&["--input=markdown"], &page));
@@ -147,6 +157,8 @@ fn a_row_is_the_record_that_json_lines_would_hold() {
         ("a.csv", format!("sep=;\n{}", with(";"))),
         ("a.csv", format!("\u{feff}{}", TABLE.trim_end().replace('\n', "\r\n"))),
         ("a.csv", format!("Messages, 2024\n,,\n\n{TABLE},,\n\n")),
+        ("a.csv", format!("Text\n{TABLE}")),
+        ("a.csv", format!("Text,,\n,,\n{TABLE}")),
         ("a.csv", TABLE.replace("\n8", "\n ,,\n\u{feff}id,text,place\n8")),
         ("a.csv", TABLE.replace("place\n", "place,,\n").replace("Köln\n", "Köln,,\n")),
     ] {
@@ -154,7 +166,7 @@ fn a_row_is_the_record_that_json_lines_would_hold() {
         let outcome = trainer(&JSON).arg(&file).assert().success();
         assert_eq!(String::from_utf8_lossy(&outcome.get_output().stdout), expected, "{table:?}");
         let warning = String::from_utf8_lossy(&outcome.get_output().stderr);
-        assert_eq!(warning.contains(":1: what stands above"), table.starts_with(['M', 's']));
+        assert_eq!(warning.contains(":1: what stands above"), table.starts_with(['M', 's', 'T']));
     }
     let [csv, jsonl] = [("--input=csv", TABLE), ("--input=jsonl", records)];
     assert_eq!(succeeds(&["parse", csv.0], csv.1), succeeds(&["parse", jsonl.0], jsonl.1));
@@ -171,6 +183,11 @@ fn no_cell_of_an_odd_table_is_lost() {
         record.as_object_mut().unwrap().remove("sentences").unwrap();
         assert_eq!(record, expected);
     }
+    assert_eq!(parsed(&["--input=csv", "--text-field=текст"], "n,Текст\n1,Да")[0]["Текст"], "Да");
+    let stray = "id\ttext\n1\t\"Go\n2\tnow\n3\tto the 12\"\n";
+    let outcome = trainer(&JSON).arg("--input=csv").write_stdin(stray).assert().success();
+    let warning = String::from_utf8_lossy(&outcome.get_output().stderr);
+    assert!(warning.contains("input:2: a cell in quotes holds tabs and line ends"), "{warning}");
 }
 
 #[test]
@@ -178,6 +195,7 @@ fn a_table_that_cannot_be_read_is_refused_with_its_cause() {
     for (table, cause) in [
         ("id;body\n1;Hi\n", "input:1: no column is named \"text\", among \"id\", \"body\""),
         ("id,type,body\n1,text,Hi\n2,text,Ho\n", "input:1: no column is named \"text\""),
+        ("Key,Answers\nid,text\n1,Hi\n", "if line 2 is the header, remove the lines above it"),
         ("text,text\na,b\n", "input:1: two columns are named \"text\""),
         ("\n", "has no header"),
         ("id,text\n1,Well, yes\n", "input:2: the header has 2 cells, and this row has 3"),

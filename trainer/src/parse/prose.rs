@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::tokens::is_space;
 use crate::files::Place;
 
 /// What an engine reads in place of inline code. Code acts as a name, whatever it spells, and an
@@ -50,10 +51,23 @@ impl Prose {
             whole.push_str(part);
             whole.len() - part.len()..whole.len()
         };
+        // A form has no line ends, and no two spaces in a row.
+        let words = || Vec::from_iter(text.split(is_space).filter(|it| !it.is_empty())).join(" ");
+        let text = if spelling == Spelling::Code { &words() } else { text };
         if !text.is_empty() {
             let masked = if spelling == Spelling::Code { STAND_IN } else { text };
             let (text, masked) = (append(&mut self.text, text), append(&mut self.masked, masked));
             self.pieces.push(Piece { text, masked, file, spelling });
+        }
+    }
+
+    /// Makes one piece of code of all that was added since the text had `start` bytes.
+    pub fn join_as_code(&mut self, start: usize) {
+        let joined = self.pieces.split_off(self.pieces.partition_point(|it| it.text.start < start));
+        if let Some((first, last)) = joined.first().zip(joined.last()) {
+            let code = self.text.split_off(start);
+            self.masked.truncate(first.masked.start);
+            self.push(&code, first.file.start..last.file.end, Spelling::Code);
         }
     }
 

@@ -14,6 +14,10 @@ const DELIMITERS: [u8; 4] = *b",;\t|";
 /// The most lines of text above the header.
 const TITLE_LIMIT: usize = 20;
 
+const TITLE: &str = "what stands above the header is taken for a title, and left out";
+const ROWS_IN_CELL: &str = "a cell in quotes holds tabs and line ends: if those are rows, put \
+    each cell that has a quote in quotes, and double that quote";
+
 pub struct Csv {
     rows: Rows,
     header: Row,
@@ -21,8 +25,8 @@ pub struct Csv {
     names: Vec<String>,
     text_column: usize,
     id_column: Option<usize>,
-    /// The first line above the header, until the user is told of it.
-    title: Option<usize>,
+    /// A line and a doubt about it, until the user is told.
+    warning: Option<(usize, &'static str)>,
 }
 
 impl Csv {
@@ -30,7 +34,7 @@ impl Csv {
     /// above it must be narrower, or else it is data that happens to hold that word.
     pub fn new(text: &mut TextReader, field: &str) -> Result<Self> {
         let mut readers = DELIMITERS.map(|delimiter| (Rows::new(delimiter, delimiter == b'\t'), 0));
-        let (mut title, mut widest) = (None, (0, Vec::new()));
+        let (mut title, mut widest, mut doubted) = (None, (0, Vec::new()), None);
         for _ in 0..=TITLE_LIMIT {
             let Some(line) = skip_blank_lines(text)? else { break };
             let mut found: Option<(u8, Row, usize)> = None;
@@ -42,16 +46,21 @@ impl Csv {
                 }
                 let is_wider = *widest_above < width.max(2);
                 *widest_above = width.max(*widest_above);
-                if let Some(column) = column_of(field, &row).filter(|_| is_wider)
-                    && found.as_ref().is_none_or(|found| found.1.cells.len() < row.cells.len())
-                {
+                let Some(column) = column_of(field, &row) else { continue };
+                if !is_wider {
+                    doubted = doubted.or(Some(line));
+                } else if found.as_ref().is_none_or(|it| it.1.cells.len() < row.cells.len()) {
                     found = Some((rows.delimiter, row, column));
                 }
             }
             if let Some((delimiter, header, text_column)) = found {
                 let place = format!("{}:{line}", text.name());
                 text.take(header.length);
-                return Self::with_header(&place, delimiter, header, text_column, title);
+                if header.filled().len() > 1 || !header_follows(text, field)? {
+                    return Self::with_header(&place, delimiter, header, text_column, title);
+                }
+                title = title.or(Some(line));
+                continue;
             }
             let skipped = text.next_line()?.map_or("", |(_, line)| line);
             title = title.or(skipped.contains(char::is_alphanumeric).then_some(line));
@@ -60,9 +69,12 @@ impl Csv {
         ensure!(!cells.is_empty(), "{name} has no header: name the columns in its first line");
         ensure!(!cells.concat().contains(INVALID_BYTES), "{name}:{line}: {INVALID}");
         let names = Vec::from_iter(cells.iter().take(12).map(|cell| excerpt(cell.trim())));
+        let fix = match doubted {
+            Some(line) => format!("if line {line} is the header, remove the lines above it"),
+            None => "make the header the first line; for prose, add --input text".into(),
+        };
         bail!(
-            "{name}:{line}: no column is named {}, among {}: set --text-field, or make the header \
-             the first line; for prose, add --input text",
+            "{name}:{line}: no column is named {}, among {}: set --text-field, or {fix}",
             excerpt(field),
             names.join(", ")
         )
@@ -94,7 +106,8 @@ impl Csv {
         let mut rows = Rows::new(if names.len() == 1 { NO_DELIMITER } else { delimiter }, is_tsv);
         rows.is_spaced = header.cells[1..].iter().all(|cell| cell.starts_with(' '));
         let id_column = column_of("id", &header).filter(|&column| column != text_column);
-        Ok(Self { rows, header, names, text_column, id_column, title })
+        let warning = title.map(|line| (line, TITLE));
+        Ok(Self { rows, header, names, text_column, id_column, warning })
     }
 
     fn document(&self, line: usize, mut row: Row) -> Document {
@@ -132,10 +145,7 @@ impl Csv {
 
 impl Records for Csv {
     fn warning(&mut self) -> Option<(usize, &'static str)> {
-        Some((
-            self.title.take()?,
-            "what stands above the header is taken for a title, and left out",
-        ))
+        self.warning.take()
     }
 
     fn next(&mut self, text: &mut TextReader) -> Result<Option<(usize, Document)>> {
@@ -154,6 +164,11 @@ impl Records for Csv {
                 }
             };
             text.take(row.length);
+            // Where quotes are text, two stray ones enclose every row between them.
+            let holds_rows = |cell: &String| cell.contains('\t') && cell.contains('\n');
+            if self.rows.delimiter == b'\t' && row.cells.iter().any(holds_rows) {
+                self.warning = Some((line, ROWS_IN_CELL));
+            }
             // Joined files repeat their header.
             let is_header = self.names.len() > 1 && row.trimmed().eq(self.header.trimmed());
             if !row.filled().is_empty() && !is_header {
@@ -174,10 +189,19 @@ fn skip_blank_lines(text: &mut TextReader) -> Result<Option<usize>> {
     Ok(more.then(|| text.place().line))
 }
 
+/// Whether the next line names `field` among several cells. A title may be that word alone.
+fn header_follows(text: &mut TextReader, field: &str) -> Result<bool> {
+    let line = text.peek_line(|line| line.contains(char::is_alphanumeric))?.unwrap_or_default();
+    let cells = line.split(DELIMITERS.map(char::from)).map(|cell| cell.trim_matches('"').into());
+    let row = Row { cells: cells.collect(), length: 0 };
+    Ok(row.filled().len() > 1 && column_of(field, &row).is_some())
+}
+
 /// The cell that holds `field`, or else the one that does in another case.
 fn column_of(field: &str, row: &Row) -> Option<usize> {
     let exact = row.trimmed().position(|name| name == field.trim());
-    exact.or_else(|| row.trimmed().position(|name| name.eq_ignore_ascii_case(field.trim())))
+    let lower = field.trim().to_lowercase();
+    exact.or_else(|| row.trimmed().position(|name| name.to_lowercase() == lower))
 }
 
 /// A JSON string that no reader of lines breaks.

@@ -12,7 +12,7 @@ pub type Document = Result<(Record, String), String>;
 
 /// The records of one format.
 pub trait Records: Send {
-    /// Something that the user should know of a line, once.
+    /// Something that the user should know of a line that has been read.
     fn warning(&mut self) -> Option<(usize, &'static str)> {
         None
     }

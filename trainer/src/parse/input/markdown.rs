@@ -22,8 +22,9 @@ const DIALECT: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_GFM);
 
 /// The HTML elements that end a sentence, and those that hold no prose.
-const HTML_BLOCKS: &str = "blockquote caption dd details div dt figcaption h1 h2 h3 h4 h5 h6 hr li \
-    p section summary table td th tr";
+const HTML_BLOCKS: &str = "address article aside blockquote caption center dd details div dl dt \
+    figcaption figure footer h1 h2 h3 h4 h5 h6 header hr li main nav ol p section summary table td \
+    th tr ul";
 const HTML_CODE: &str = "pre script style";
 
 /// A link may be defined anywhere, so the file is read whole.
@@ -99,6 +100,8 @@ struct Blocks {
     /// The end of the last piece, in the file.
     reached: usize,
     in_code: bool,
+    /// Where an element of inline code has opened, in the open block's text.
+    code_start: Option<usize>,
 }
 
 impl Blocks {
@@ -114,9 +117,7 @@ impl Blocks {
                 Event::Code(code) => {
                     let inner = written.trim_matches('`').trim_matches(is_space);
                     let start = file.start + (inner.as_ptr().addr() - written.as_ptr().addr());
-                    // A form has no line ends, and no two spaces in a row.
-                    let words = Vec::from_iter(code.split(is_space).filter(|it| !it.is_empty()));
-                    self.push(&words.join(" "), start..start + inner.len(), Spelling::Code);
+                    self.push(&code, start..start + inner.len(), Spelling::Code);
                 }
                 Event::SoftBreak => self.push(" ", file, Spelling::Decoded),
                 Event::HardBreak => self.push("\n", file, Spelling::Decoded),
@@ -155,6 +156,10 @@ impl Blocks {
         };
         if is_among("br") {
             self.push("\n", file, Spelling::Decoded);
+        } else if is_among("code") && !tag.starts_with("</") {
+            self.code_start = Some(self.open.text.len());
+        } else if is_among("code") {
+            self.code_start.take().into_iter().for_each(|start| self.open.join_as_code(start));
         } else if is_among(HTML_CODE) && !in_paragraph {
             // Within a paragraph, such a tag is more often spoken of than meant.
             self.end();
@@ -172,7 +177,7 @@ impl Blocks {
     }
 
     fn end(&mut self) {
-        self.in_code = false;
+        (self.in_code, self.code_start) = (false, None);
         if !self.open.text.is_empty() {
             self.done.push_back(std::mem::take(&mut self.open));
         }
@@ -207,6 +212,7 @@ mod tests {
             ("---\ntitle: t\n---\na\n\n---\nb\n---\n", &["a", "b"]),
             ("<!-- no\n\nno -->\n<pre>\n<p>no\n</pre>\n\na <style><kbd>b</kbd>", &["a b"]),
             ("> <table><tr><td>a</td>\n> <td>b &lt; c</td></tr></table>", &["a", "b < c"]),
+            ("<center>a</center><center>b</center>c<ul>d</ul>", &["a", "b", "c", "d"]),
         ] {
             for end in ["\n", "\r\n", "\r"] {
                 let file = file.replace('\n', end);
@@ -220,7 +226,7 @@ mod tests {
 
         #[test]
         fn every_character_leads_back_into_the_file(
-            file in r"(é|a|猫|[ \t\r\n*_`>|\\#!\[\]()-]|\n\n|&amp;|<p>|<br>|<!--|-->|\n\|-\|\n|\[\^a\]:?){0,30}"
+            file in r"(é|a|猫|[ \t\r\n*_`>|\\#!\[\]()-]|\n\n|&amp;|<p>|</?code>|<br>|<!--|-->|\n\|-\|\n|\[\^a\]:?){0,30}"
         ) {
             let mut reached = 0;
             for block in blocks(&file) {

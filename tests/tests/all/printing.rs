@@ -84,6 +84,20 @@ fn a_treebanks_own_columns_stay_unless_they_are_overwritten() {
 }
 
 #[test]
+fn a_kept_tree_gets_its_columns_even_if_the_model_could_not_give_it() {
+    let word = |id, form, head| format!("{id}\t{form}\told\tX\t_\t_\t{head}\tdep\t_\t_\n");
+    let crossing = [word(1, "She", 3), word(2, "gave", 0), word(3, "keys", 2)].concat() + "\n";
+    let flags = ["--input=conllu", "--keep", "--overwrite", "--best=2", "--confidence"];
+    let filled = parse(&flags, &crossing);
+    let cells = Vec::from_iter(rows(&filled).iter().map(|row| [row[2], row[6], row[7], row[9]]));
+    let expected = [["she", "3"], ["give", "0"], ["key", "2"]];
+    assert_eq!(cells, expected.map(|[lemma, head]| [lemma, head, "dep", "_"]));
+    assert!(!filled.contains("# rank") && !filled.contains("# confidence"), "{filled}");
+    let without = [&flags[..], &["--without=lemmas,xpos,features"]].concat();
+    assert_eq!(parse(&without, &crossing), crossing);
+}
+
+#[test]
 fn compare_counts_the_columns_that_each_model_has() {
     let scratch = Scratch::new();
     let gold = parse(&["--input=tokens"], "She gave keys").replace("\tkey\t", "\tlock\t");

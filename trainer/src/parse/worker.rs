@@ -85,7 +85,9 @@ impl<'a, E: Engine> Worker<'a, E> {
             Unit::RecordEnd => page.close_document(),
             Unit::Warning { line, text } => page.warn(*line, text),
             Unit::BadRecord { line, cause } if self.options.skip_bad => page.skip(*line, cause),
-            Unit::BadRecord { cause, .. } => bail!("{cause} (--skip-bad passes over such records)"),
+            Unit::BadRecord { cause, .. } => {
+                bail!("{cause} (parse --skip-bad passes over such records)")
+            }
         }
         Ok(())
     }
@@ -97,12 +99,13 @@ impl<'a, E: Engine> Worker<'a, E> {
         page: &mut Page,
     ) -> Result<()> {
         let (tags, columns) = (self.engine.tags(), self.engine.columns());
-        let &Options { keep: keeps, overwrite: overwrites, .. } = self.options;
+        let keeps = self.options.keep;
+        let keeps_tree = keeps && sentence.heads().is_some();
         let as_given = Annotated::new(sentence, tags, columns, self.options);
         if let Some(HeadFault { line, cause }) = fault {
             page.refuse_and_copy(&as_given, *line, cause);
             return Ok(());
-        } else if keeps && !overwrites && sentence.heads().is_some() {
+        } else if keeps_tree && (!self.options.overwrite || columns.is_empty()) {
             page.add_annotated(&as_given);
             return Ok(());
         }
@@ -111,10 +114,23 @@ impl<'a, E: Engine> Worker<'a, E> {
             (given.head, given.relation) = (word.head, Some(word.relation).filter(|it| *it != "_"));
         }
         self.engine.parse(Request::Tokens(&given), &mut self.answers)?;
+        // A tree that the model cannot give, as with crossing arcs, takes another's columns.
+        let borrows = keeps_tree && self.answers.sentences().all(|answer| answer.is_err());
+        if borrows {
+            self.answers.clear();
+            self.engine.parse(Request::Tokens(&given_words(sentence, tags)?), &mut self.answers)?;
+        }
         ensure!(self.answers.sentences().next().is_some(), "the sentence got no answer");
-        for answer in self.answers.sentences() {
+        for answer in self.answers.sentences().take(if borrows { 1 } else { usize::MAX }) {
             match answer {
-                Ok(parsed) => {
+                Ok(mut parsed) => {
+                    if borrows {
+                        (parsed.confidence, parsed.rank, parsed.probability) = (None, None, None);
+                        for (word, given) in parsed.words.iter_mut().zip(sentence.words()) {
+                            (word.head, word.relation) = (given.head.unwrap_or(0), given.relation);
+                            word.confidence = None;
+                        }
+                    }
                     check_count(&parsed.words, sentence.word_count())?;
                     page.add_annotated(&as_given.with(&parsed));
                 }

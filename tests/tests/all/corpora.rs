@@ -65,7 +65,7 @@ fn a_bad_record_stops_the_run_or_is_named_and_counted() {
         (&vec![b'['; 17 << 20], "past the limit of 16 MiB"),
         (b"{\"body\": \"a\"}", "no field \"text\""),
         (b"{\"text\": null}", "holds no text"),
-        (b"{\"text\": \"\\ud83d\"}", "holds no text"),
+        (b"{\"text\": \"\\ud83d\"}", "half of a character"),
         (b"{\"text\": \"caf\xe9\"}", "save the file as UTF-8"),
         (b"{\"text\": \"a\", \"sentences\": 1}", "rename it"),
     ];

@@ -30,12 +30,19 @@ fn a_treebank_without_its_text_is_not_trained_on() {
         let error = fails(&["train", "--train", train, "--dev", dev, "-o", &model], "");
         assert!(error.contains("blank.conllu: every form is _"), "{error}");
     }
+    let error = fails(&["calibrate", "en-nano", &blank, "-o", &model], "");
+    assert!(error.contains("blank.conllu: every form is _"), "{error}");
+    let joined = scratch.file("joined", sentence.repeat(2) + &first_sentences(10));
+    let mut train = trainer(&["train", "--train", &joined, "--preset=mira", "--epochs=1"]);
+    let outcome = train.args(["--threads=1", "-o", &model]).assert().success();
+    let log = String::from_utf8_lossy(&outcome.get_output().stderr);
+    assert!(log.contains("joined:1: every form is _, in 2 of its sentences"), "{log}");
 }
 
 #[test]
 fn a_fault_in_json_is_named_with_its_column_in_the_line() {
     for (record, expected) in [
-        (r#"{"text":"Cut \ud83d here."}"#, r"\ud83d at column 14 is half of a character"),
+        (r#"{"text":"Cut \ud83d here."}"#, r"1: \ud83d at column 14 is half of a character"),
         (r#" {"é":1,"text":"\\ud83d \ud83d\ude00\ude00"}"#, r"\ude00 at column 37 is half"),
         (r#"{"\ud83d\ud83d\ude00":1,"text":""}"#, r"\ud83d at column 3 is half"),
         (r#"  {"né":1,"text":17}"#, "expected a string at column 19"),

@@ -42,7 +42,9 @@ fn a_folder_is_enough_and_the_scores_are_those_of_its_raw_text() {
 
     let language =
         |name| OwnedModel::load(scratch.path(name)).unwrap().model().language().map(str::to_owned);
-    train(&scratch, &["--treebank=xx", "--set=language=xx-YY", "-o=named"], 0);
+    let own_dev = "--dev=xx/xx-ud-train-b.conllu";
+    let own = train(&scratch, &["--treebank=xx", own_dev, "--set=language=xx-YY", "-o=named"], 0);
+    assert!(own.contains("not read: xx-ud-dev") && own.contains("with 10 dev"), "{own}");
     assert_eq!(["xx.sprig", "named"].map(|name| language(name).unwrap()), ["xx", "xx-YY"]);
 
     let dev = scratch.path("xx/xx-ud-dev.conllu");

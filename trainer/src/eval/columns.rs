@@ -13,39 +13,10 @@ const UNIVERSAL_FEATURES: [&str; 21] = [
     "Tense", "VerbForm", "Voice",
 ];
 
-const CONTENT_RELATIONS: [&str; 29] = [
-    "acl",
-    "advcl",
-    "advmod",
-    "amod",
-    "appos",
-    "ccomp",
-    "compound",
-    "conj",
-    "csubj",
-    "dep",
-    "discourse",
-    "dislocated",
-    "expl",
-    "fixed",
-    "flat",
-    "goeswith",
-    "iobj",
-    "list",
-    "nmod",
-    "nsubj",
-    "nummod",
-    "obj",
-    "obl",
-    "orphan",
-    "parataxis",
-    "reparandum",
-    "root",
-    "vocative",
-    "xcomp",
-];
-
-const FUNCTION_RELATIONS: [&str; 7] = ["aux", "case", "cc", "clf", "cop", "det", "mark"];
+const CONTENT_RELATIONS: &str = "acl advcl advmod amod appos ccomp compound conj csubj dep \
+    discourse dislocated expl fixed flat goeswith iobj list nmod nsubj nummod obj obl orphan \
+    parataxis reparandum root vocative xcomp";
+const FUNCTION_RELATIONS: &str = "aux case cc clf cop det mark";
 
 #[derive(Debug, Default, Serialize)]
 pub struct ColumnScores {
@@ -57,8 +28,8 @@ pub struct ColumnScores {
     pub blex: Overlap,
 }
 
-fn has_relation(word: &Word, relations: &[&str]) -> bool {
-    word.relation.split(':').next().is_some_and(|relation| relations.contains(&relation))
+fn has_relation(word: &Word, relations: &str) -> bool {
+    relations.split(' ').any(|relation| same_relation(word.relation, relation))
 }
 
 fn same_features(gold: &Word, system: &Word) -> bool {
@@ -76,7 +47,7 @@ fn same_features(gold: &Word, system: &Word) -> bool {
 fn function_words(words: &[Placed]) -> Vec<Vec<usize>> {
     let mut children = vec![Vec::new(); words.len()];
     for (index, Placed { word, .. }) in words.iter().enumerate() {
-        if let Some(head @ 1..) = word.head.filter(|_| has_relation(word, &FUNCTION_RELATIONS)) {
+        if let Some(head @ 1..) = word.head.filter(|_| has_relation(word, FUNCTION_RELATIONS)) {
             children[index + head - word.id].push(index);
         }
     }
@@ -92,7 +63,7 @@ impl ColumnScores {
         verdicts: &[Option<Verdict>],
     ) -> Self {
         let all = Overlap { system: system.len(), ..Overlap::default() };
-        let is_content = |word: &Word| has_relation(word, &CONTENT_RELATIONS);
+        let is_content = |word: &Word| has_relation(word, CONTENT_RELATIONS);
         let content = system.iter().filter(|placed| is_content(&placed.word)).count();
         let content = Overlap { system: content, ..Overlap::default() };
         let mut scores = Self {

@@ -137,7 +137,7 @@ impl OwnedModel {
         treebank: impl AsRef<Path>,
         observer: &dyn Observer,
     ) -> Result<Self, Error> {
-        let gold = treebank::read(treebank).or_kind(ErrorKind::Data)?;
+        let gold = treebank::read_trees(treebank).or_kind(ErrorKind::Data)?;
         self.derive(calibrate::calibrated(self.model(), &gold, observer).or_kind(ErrorKind::Data)?)
     }
 }

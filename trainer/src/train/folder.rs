@@ -59,7 +59,7 @@ fn language(path: &Path) -> Option<String> {
 }
 
 impl Folder {
-    pub fn find(folder: &Path, observer: &dyn Observer) -> Result<Self> {
+    pub fn find(folder: &Path, needs_dev: bool, observer: &dyn Observer) -> Result<Self> {
         let name = folder.display();
         ensure!(!folder.is_file(), "{name} is a file: name its folder, or give it to --train");
         let paths: BTreeSet<PathBuf> = std::fs::read_dir(folder)
@@ -77,7 +77,7 @@ impl Folder {
             {
                 continue;
             }
-            match read_name(&stem) {
+            match read_name(&stem).filter(|name| needs_dev || name.1 != Part::Dev) {
                 Some((treebank, part @ (Part::Train | Part::Dev))) => {
                     treebanks.insert(treebank);
                     let list = if part == Part::Train { &mut found.train } else { &mut found.dev };
@@ -121,7 +121,7 @@ mod tests {
     fn find(files: &str) -> Result<[String; 2]> {
         let folder = tempfile::tempdir()?;
         files.split(' ').try_for_each(|name| std::fs::write(folder.path().join(name), ""))?;
-        Folder::find(folder.path(), &()).map(|found| [names(&found.train), names(&found.dev)])
+        Folder::find(folder.path(), true, &()).map(|found| [names(&found.train), names(&found.dev)])
     }
 
     #[test]

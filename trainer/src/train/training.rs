@@ -72,7 +72,8 @@ impl Training {
         let parent = self.parent().or_kind(ErrorKind::Model)?;
         let mut settings = self.settings(parent.as_ref()).or_kind(ErrorKind::Settings)?;
         self.check_outputs(&settings).or_kind(ErrorKind::Output)?;
-        let folder = self.treebank.as_ref().map(|folder| Folder::find(folder, observer));
+        let needs_dev = self.dev.is_none();
+        let folder = self.treebank.as_ref().map(|it| Folder::find(it, needs_dev, observer));
         let folder = folder.transpose().or_kind(ErrorKind::Data)?.unwrap_or_default();
         let sources = self.sources(&folder, parent, observer).or_kind(ErrorKind::Data)?;
         if self.treebank.is_some() {
@@ -169,11 +170,11 @@ impl Training {
         observer: &dyn Observer,
     ) -> Result<Sources> {
         let train = [&folder.train[..], &self.train].concat();
-        let dev = if self.dev.is_some() { self.dev.as_slice() } else { &folder.dev };
+        let dev = [&folder.dev, self.dev.as_slice()].concat();
         let (gold, mut silver) =
             (read_trees(&train, observer)?, read_trees(&self.silver, observer)?);
         silver.extend(self.labelled_text(observer)?);
-        let dev = (!dev.is_empty()).then(|| read_trees(dev, observer)).transpose()?;
+        let dev = (!dev.is_empty()).then(|| read_trees(&dev, observer)).transpose()?;
         Ok(Sources { gold, silver, dev, parent })
     }
 
@@ -233,7 +234,16 @@ fn read_trees(paths: &[PathBuf], observer: &dyn Observer) -> Result<Vec<Sentence
     let mut all = Vec::new();
     for path in paths {
         observer.check()?;
-        all.extend(treebank::read_trees(path)?);
+        let trees = treebank::read_trees(path)?;
+        let is_blank = |it: &&Sentence| it.word_count() > 1 && it.words().all(|it| it.form == "_");
+        if let blank @ [first, ..] = &Vec::from_iter(trees.iter().filter(is_blank))[..] {
+            let (name, line, count) = (path.display(), first.line(), blank.len());
+            observer.warn(format_args!(
+                "{name}:{line}: every form is _, in {count} of its sentences: \
+                 put their words back, or remove them"
+            ));
+        }
+        all.extend(trees);
     }
     Ok(all)
 }

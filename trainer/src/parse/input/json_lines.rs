@@ -37,15 +37,16 @@ impl JsonLines<'_> {
         let source = line.trim();
         let mut others: BTreeMap<String, &RawValue> =
             serde_json::from_str(source).map_err(|error| {
-                let cause = cause(&error, line, source);
-                format!("{cause}: write one JSON object a line, with no NaN")
+                explain(&error, line, source, |cause| {
+                    format!("{cause}: write one JSON object a line, with no NaN")
+                })
             })?;
         let name = || excerpt(self.text_field);
         let value = others.remove(self.text_field).map(RawValue::get);
         let value =
             value.ok_or_else(|| format!("the record has no field {}: set --text-field", name()))?;
         let text: String = serde_json::from_str(value).map_err(|error| {
-            format!("the field {} holds no text ({})", name(), cause(&error, line, value))
+            explain(&error, line, value, |it| format!("the field {} holds no text ({it})", name()))
         })?;
         let record = Record {
             line: number,
@@ -61,7 +62,13 @@ impl JsonLines<'_> {
 }
 
 /// Why `part`, a slice of `line`, could not be read, and at which of the line's characters.
-fn cause(error: &serde_json::Error, line: &str, part: &str) -> String {
+/// `frame` completes a cause that comes without its fix.
+fn explain(
+    error: &serde_json::Error,
+    line: &str,
+    part: &str,
+    frame: impl Fn(String) -> String,
+) -> String {
     let start = part.as_ptr().addr() - line.as_ptr().addr();
     let read = &line[..line.ceil_char_boundary(start + error.column().max(1))];
     let message = error.to_string();
@@ -77,7 +84,7 @@ fn cause(error: &serde_json::Error, line: &str, part: &str) -> String {
     }
     let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
     // It may quote a value of any length.
-    format!("{message:.120} at column {}", read.chars().count())
+    frame(format!("{message:.120} at column {}", read.chars().count()))
 }
 
 /// The first escape from `start` on that is a UTF-16 surrogate without its partner.

@@ -26,7 +26,7 @@ jobs:
       - name: Download the treebanks, without which the accuracy tests are skipped
         if: matrix.part == 'all'
         run: |
-          for name in en_ewt cs_cltt la_perseus; do
+          for name in en_ewt cs_cltt la_perseus UD_Portuguese-Bosque; do
             tools/get-treebank "$name" "$RUNNER_TEMP/treebanks"
           done
           echo "SPRIG_TREEBANKS=$RUNNER_TEMP/treebanks" >>"$GITHUB_ENV"

@@ -67,6 +67,9 @@ pub mod parse;
 pub mod train;
 #[doc(hidden)]
 pub mod treebank;
+// The first release's `training_speed` example names it.
+#[doc(hidden)]
+pub use train::layers as nn;
 
 pub use error::{Error, ErrorKind};
 pub use eval::{Evaluator, Metric, Scores};

@@ -31,7 +31,8 @@
 //! Two features are on by default: `cli` is the program, and `models` embeds the shipped models so
 //! that they load by name. Nothing above needs either.
 
-#![warn(missing_docs, clippy::print_stderr, clippy::print_stdout)]
+#![warn(missing_docs)]
+#![cfg_attr(not(test), warn(clippy::print_stderr, clippy::print_stdout))]
 
 /// As `eprintln!`, but a closed standard error does not end hours of training.
 #[cfg(feature = "cli")]

@@ -11,6 +11,7 @@ mod forest;
 #[cfg(test)]
 pub(crate) mod listing;
 mod mask;
+mod partition;
 mod prune;
 mod ranking;
 mod score;

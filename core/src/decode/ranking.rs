@@ -6,7 +6,7 @@
 
 use core::iter::zip;
 
-use super::{ArcMask, Decoder, Score, admit, take_arcs};
+use super::{ArcMask, Decoder, Score, admit, partition, take_arcs};
 use crate::ParseError;
 use crate::arena::Arena;
 use crate::hook::Hook;
@@ -108,7 +108,12 @@ impl<'a> Ranking<'a> {
             };
             if self.found == 0 {
                 zip(&mut *copy, arcs).for_each(|(copy, &arc)| *copy = cooled(arc));
-                self.partition = bytemuck::cast(decoder.marginals(copy, words, None, arena, hook)?);
+                self.partition = bytemuck::cast(match decoder {
+                    Decoder::Spanning if cfg!(feature = "spanning") => {
+                        partition::spanning(copy, words, hook)?
+                    }
+                    _ => decoder.marginals(copy, words, None, arena, hook)?,
+                });
             }
             // Rounding must not make a later tree likelier.
             let share = total(arcs, heads, cooled).minus(bytemuck::cast(self.partition));
@@ -217,8 +222,7 @@ mod tests {
                 }
                 let exact = (mass(&heads) / expected.iter().map(mass).sum::<f64>()).ln();
                 let excess = f64::from(ranking.probability().unwrap()) / 256.0 - exact;
-                // Where arcs may cross, sets of heads that are no tree have mass too.
-                assert!(excess < 0.03 && (decoder == Decoder::Spanning || excess > -0.03));
+                assert!(excess.abs() < 0.03, "case {case}: {excess}");
                 found.push(heads.clone());
             }
             assert!(found.is_sorted_by_key(|tree| -score(tree)), "case {case}");

@@ -4,7 +4,7 @@
 
 pub mod compact {
     /// The encoder and the three required heads in one section, as release 0.1 wrote them.
-    pub const WHOLE: &str = "compact";
+    pub const ONE_SECTION: &str = "compact";
     pub const ENCODER: &str = "encoder";
     pub const TAGS: &str = "tags";
     /// The tags, with the relation in view.
@@ -15,7 +15,7 @@ pub mod compact {
     pub const MORPHOLOGY: &str = "morphology";
 
     /// Those that a model may require, in the order of their layers.
-    pub const REQUIRED: [&str; 6] = [WHOLE, ENCODER, TAGS, TAGS_2, ARCS, RELATIONS];
+    pub const REQUIRED: [&str; 6] = [ONE_SECTION, ENCODER, TAGS, TAGS_2, ARCS, RELATIONS];
 }
 
 /// The ensemble's, and then each order's.

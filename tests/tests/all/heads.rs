@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use sprig_core::{Column, Columns, Model, ModelError, Options, Parser};
+use sprig_core::{Column, Columns, Constraint, Model, ModelError, Options, Parser, Token};
 use sprig_trainer::export::{self, assemble, disassemble};
 use sprig_trainer::treebank::{self, Sentence};
 
@@ -99,6 +99,7 @@ fn a_later_version_of_a_head_is_skipped_if_optional_and_else_named() {
         Model::open(&assemble(&identity, &sections).unwrap()).map(|model| model.columns())
     };
     assert_eq!(rename("lemmas"), Ok(Columns::ALL.without(Column::Lemma)));
+    assert_eq!(rename("morphology"), Ok(Columns::NONE));
     assert!(
         matches!(rename("arcs"), Err(ModelError::UnknownSection { kind, .. }) if kind == "arcs/9")
     );
@@ -197,4 +198,41 @@ fn lemma_rules_carry_over_to_new_words_in_any_script() {
     let parsed = treebank::from_text(&parsed).unwrap();
     let lemmas = Vec::from_iter(parsed.iter().flat_map(Sentence::words).map(|word| word.lemma));
     assert_eq!(lemmas, ["spielen", "думать", "gehen", "bunt"]);
+}
+
+#[test]
+fn a_words_tag_and_features_follow_its_relation() {
+    let bytes = fs::read(fixture()).unwrap();
+    let (model, options) =
+        (Model::open(&bytes).unwrap(), Options::new(4).with_columns(Columns::ALL));
+    let mut workspace = vec![0; model.workspace_size_for(options)];
+    let mut parser = Parser::with_options(&model, &mut workspace, options).unwrap();
+    let mut under = |forms: [&str; 3], relation| {
+        let given = [Constraint::Relation { word: 2, relation: model.relation(relation).unwrap() }];
+        let tokens = forms.map(Token::new);
+        let tree = parser.parse_constrained(&tokens, &given).unwrap();
+        let word = tree.word(2).unwrap();
+        format!("{} {}", word.tag(), word.feature("Case").unwrap_or("_"))
+    };
+    let tags = ["det", "mark", "obj"].map(|relation| under(["know", "that", "work"], relation));
+    assert_eq!(tags, ["DET _", "SCONJ _", "PRON _"]);
+    let cases = ["nsubj", "obj"].map(|relation| under(["let", "you", "know"], relation));
+    assert_eq!(cases, ["PRON Nom", "PRON Acc"]);
+}
+
+#[test]
+fn fine_tuning_overrides_an_exception_and_keeps_rules_by_bundle_beside_a_new_column() {
+    let scratch = Scratch::new();
+    let word = |form: &str, lemma: &str, xpos: &str, tense: &str| {
+        format!("1\t{form}\t{lemma}\tVERB\t{xpos}\tTense={tense}\t0\troot\t_\t_\n\n")
+    };
+    let first = word("found", "find", "_", "Past").repeat(3) + &word("found", "found", "_", "Pres");
+    let parent = train(&scratch, "parent", &scratch.file("first.conllu", first), &["--epochs=1"]);
+    let lemma = |form: &str, lemma: &str| {
+        let trees = scratch.file("next.conllu", word(form, lemma, "VB", "Pres").repeat(40));
+        let tuned = train(&scratch, "tuned", &trees, &["--init", &parent, "--set=rate=0.05"]);
+        let parsed = succeeds(&["parse", "--model", &tuned], "found");
+        treebank::from_text(&parsed).unwrap()[0].words().next().unwrap().lemma.to_owned()
+    };
+    assert_eq!([lemma("found", "establish"), lemma("go", "go")], ["establish", "found"]);
 }

@@ -44,7 +44,7 @@ fn every_tree_that_obeys_comes_once_from_the_best_down() {
             let total: f32 = chances.iter().sum();
             assert_eq!(chances.is_empty(), !model.has_confidence());
             assert!(chances.is_sorted_by(|one, next| one >= next) && total < 1.03, "{kind}");
-            assert!(crosses || chances.is_empty() || total > 0.97, "{kind}: {total}");
+            assert!(chances.is_empty() || total > 0.97, "{kind}: {total}");
         }
     }
 }

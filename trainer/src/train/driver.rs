@@ -119,6 +119,11 @@ impl<'a> Run<'a> {
         for path in settings.scorer.files() {
             sums.push(checksum_of_start(path)?.to_le_bytes());
         }
+        let stored = checkpoint_path.filter(|_| resume).map(Checkpoint::read).transpose()?;
+        if stored.as_ref().is_none_or(|stored| stored.first_format > 1) {
+            let bundles = corpus.silver.iter().map(|it| bytemuck::cast_slice(&it.bundles));
+            sums.extend(bundles.map(|bundles| checksum(bundles).to_le_bytes()));
+        }
         let mut checkpoint = Checkpoint {
             settings: toml::to_string(settings)?,
             data: checksum(sums.as_flattened()),
@@ -126,9 +131,8 @@ impl<'a> Run<'a> {
             first_format: checkpoint::FORMAT,
             ..Checkpoint::default()
         };
-        match checkpoint_path.filter(|_| resume) {
-            Some(path) => {
-                let stored = Checkpoint::read(path)?;
+        match checkpoint_path.zip(stored) {
+            Some((path, stored)) => {
                 stored.check_same_run(&checkpoint).with_context(|| path.display().to_string())?;
                 checkpoint = stored;
             }

@@ -70,7 +70,11 @@ impl<'a> ColumnHeads<'a> {
         encoded: usize,
         names: &Labels,
     ) -> Result<Self, ModelError> {
-        let is_there = |column: &Column| file.require(column.feature(), Encoding::Plain).is_ok();
+        let is_there = |column: &Column| {
+            // A later version of the head is none to this reader, and labels need it.
+            (*column == Column::Lemma || file.section(MORPHOLOGY).is_some())
+                && file.require(column.feature(), Encoding::Plain).is_ok()
+        };
         let present: Columns = Columns::LINKED.iter().filter(is_there).collect();
         let values = [None; Column::COUNT];
         let mut heads =

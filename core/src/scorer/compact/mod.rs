@@ -49,24 +49,24 @@ pub struct Network<'a> {
 impl<'a> Network<'a> {
     pub fn open(file: &Container<'a>, names: &Labels) -> Result<Self, ModelError> {
         // The one section has all of the settings first, and then the same layers.
-        let is_whole = file.section(section::WHOLE).is_some();
-        let enter = |reader: &mut Reader<'a>, kind| match is_whole {
+        let is_one_section = file.section(section::ONE_SECTION).is_some();
+        let enter = |reader: &mut Reader<'a>, kind| match is_one_section {
             true => Ok(()),
             false => reader.enter(file, kind),
         };
-        let first = if is_whole { section::WHOLE } else { section::ENCODER };
+        let first = if is_one_section { section::ONE_SECTION } else { section::ENCODER };
         let reader = &mut Reader::new(file.layers(first)?);
         let mut settings = reader.layers;
         let encoder = Encoder::open(reader)?;
         let (width, relations) = (encoder.width(), names.relations.count());
 
-        let by_relation = !is_whole && file.section(section::TAGS_2).is_some();
+        let by_relation = !is_one_section && file.section(section::TAGS_2).is_some();
         enter(reader, if by_relation { section::TAGS_2 } else { section::TAGS })?;
         let tags =
             TagHead::build(reader, width, names.tags.count(), by_relation.then_some(relations))?;
 
         enter(reader, section::ARCS)?;
-        let decoder = match is_whole {
+        let decoder = match is_one_section {
             true => settings.settings::<(u8, Decoder)>()?.1,
             false => reader.layers.settings()?,
         };

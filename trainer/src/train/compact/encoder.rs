@@ -384,9 +384,9 @@ fn pool_step_backward(
     // As one loop, with this many slices, the compiler would leave it scalar.
     for ((show, state), (d_pooled, d_state)) in zip(zip(show, state), zip(d_pooled, &mut *d_state))
     {
-        let (shown, slope) = (show.max(0.0), d_pooled * state);
-        *show = slope * f32::from(shown > 0.0);
-        *d_state += d_pooled * shown;
+        let (gate, slope) = (show.max(0.0), d_pooled * state);
+        *show = slope * f32::from(gate > 0.0);
+        *d_state += d_pooled * gate;
     }
     for ((input, forget), (state, d_state)) in zip(zip(input, forget), zip(state, d_state)) {
         let (kept, total) = (*forget, *d_state);

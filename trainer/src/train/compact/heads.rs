@@ -124,7 +124,7 @@ impl Projections {
 
 impl Scoring {
     /// Returns the summed loss, adds these layers' gradients, and sets `d_encoded`.
-    pub fn learn(
+    pub fn add_gradients(
         &mut self,
         network: &Network,
         values: &[f32],
@@ -137,16 +137,16 @@ impl Scoring {
         vectorized(
             #[inline(always)]
             || {
-                self.learn_tags(network, values, batch, encoded, gradients)
-                    + self.learn_arcs(network, values, batch, encoded, gradients)
-                    + self.learn_relations(network, values, batch, encoded, gradients)
-                    + self.learn_bundles(network, values, batch, encoded, gradients)
+                self.tag_loss(network, values, batch, encoded, gradients)
+                    + self.arc_loss(network, values, batch, encoded, gradients)
+                    + self.relation_loss(network, values, batch, encoded, gradients)
+                    + self.bundle_loss(network, values, batch, encoded, gradients)
             },
         )
     }
 
     #[inline(always)]
-    fn learn_tags(
+    fn tag_loss(
         &mut self,
         network: &Network,
         values: &[f32],
@@ -180,7 +180,7 @@ impl Scoring {
     }
 
     #[inline(always)]
-    fn learn_arcs(
+    fn arc_loss(
         &mut self,
         network: &Network,
         values: &[f32],
@@ -226,7 +226,7 @@ impl Scoring {
     }
 
     #[inline(always)]
-    fn learn_relations(
+    fn relation_loss(
         &mut self,
         network: &Network,
         values: &[f32],
@@ -252,7 +252,7 @@ impl Scoring {
     }
 
     #[inline(always)]
-    fn learn_bundles(
+    fn bundle_loss(
         &mut self,
         network: &Network,
         values: &[f32],

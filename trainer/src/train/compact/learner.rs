@@ -165,7 +165,7 @@ impl Learner for Compact<'_> {
             let losses =
                 self.shards.par_iter_mut().zip(parts).map(|(shard, (samples, mut random))| {
                     let (batch, values) = (Batch { samples: &samples }, &self.adam.values);
-                    shard.pass.learn(
+                    shard.pass.add_gradients(
                         &self.network,
                         values,
                         &batch,

@@ -27,14 +27,15 @@ use crate::error::{ErrorKind, OrKind};
 use crate::export::Section;
 
 pub fn train(run: &mut Run, settings: &Settings) -> Result<Vec<Section>> {
-    let design = if run.first_format() == 1 { Design::Whole } else { Design::Heads };
+    let design = if run.first_format() == 1 { Design::OneSection } else { Design::Heads };
     let has_lemmas = design == Design::Heads && run.corpus.columns.contains(Column::Lemma);
-    let fixed = Vec::from_iter(has_lemmas.then(|| lemmas::train(run.corpus)).transpose()?);
+    let fixed =
+        Vec::from_iter(has_lemmas.then(|| lemmas::train(run.corpus, run.observer)).transpose()?);
     let has_table = run.corpus.parent.as_ref().is_some_and(|parent| parent.has_table);
     let fit = |design| budget::fit(run, settings, design, &fixed).map(|fitted| (fitted, design));
     let fitted = match fit(design) {
         // One section is about 2 KB less, which a parent that fills its budget needs.
-        Err(_) if run.corpus.columns.is_empty() && !has_table => fit(Design::Whole),
+        Err(_) if run.corpus.columns.is_empty() && !has_table => fit(Design::OneSection),
         fitted => fitted,
     };
     let (settings, design) = &fitted.or_kind(ErrorKind::Budget)?;

@@ -61,7 +61,7 @@ pub fn gain(purpose: Purpose) -> f32 {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Design {
     /// That of release 0.1: one section, no columns, and tags apart from relations.
-    Whole,
+    OneSection,
     Heads,
 }
 
@@ -183,7 +183,7 @@ impl<'a> Network<'a> {
         let mut morphology = None;
         if !has_heads {
             let stored = parts.into_iter().flat_map(|part| part.stored).collect();
-            parts = vec![Part { kind: kinds::WHOLE, stored }];
+            parts = vec![Part { kind: kinds::ONE_SECTION, stored }];
         } else if !bundles.all.is_empty() {
             let head = LabelHead::morphology(build, width, known, bundles.all.len())?;
             parts.push(build.end(kinds::MORPHOLOGY));
@@ -232,7 +232,7 @@ pub struct Pass {
 
 impl Pass {
     /// Adds the gradient of the batch's summed loss to `gradients`, and returns that loss.
-    pub fn learn(
+    pub fn add_gradients(
         &mut self,
         network: &Network,
         values: &[f32],
@@ -242,7 +242,8 @@ impl Pass {
         gradients: &mut [f32],
     ) -> f64 {
         self.encoding.forward(network, values, batch, dropout, random);
-        let loss = self.scoring.learn(network, values, batch, &self.encoding.encoded, gradients);
+        let loss =
+            self.scoring.add_gradients(network, values, batch, &self.encoding.encoded, gradients);
         self.encoding.backward(network, values, batch, &self.scoring.d_encoded, gradients);
         loss
     }

@@ -123,6 +123,11 @@ impl Parent {
         })
     }
 
+    /// The first of its bundles that agrees with a `new` one, which may have other columns.
+    pub fn bundle_like(&self, new: &Bundle) -> Option<usize> {
+        self.bundles.iter().position(|old| old.is_within(new) || new.is_within(old))
+    }
+
     /// Puts its weights into a network that may have more words, labels and heads. What is new
     /// keeps its initial values.
     pub(super) fn initialize(
@@ -136,11 +141,8 @@ impl Parent {
             |&key| self.words.find(key).map_or(UNKNOWN_ROW, |index| FIRST_WORD_ROW + index);
         let old_words = (0..FIRST_WORD_ROW).chain(vocabulary.words.keys().iter().map(old_row));
         let old_words = Vec::from_iter(old_words);
-        let old_bundle = |new: &Bundle| {
-            self.bundles.iter().position(|old| old.is_within(new) || new.is_within(old))
-        };
         let bundles = network.morphology.iter().flat_map(|it| &it.bundles.all);
-        let old_bundles = Vec::from_iter(bundles.map(old_bundle));
+        let old_bundles = Vec::from_iter(bundles.map(|new| self.bundle_like(new)));
 
         let stored = network.parts.iter().flat_map(|part| &part.stored);
         let is_old = |it: &&Stored| {

@@ -26,13 +26,13 @@ pub fn write(
     let samples: Vec<_> = samples.iter().step_by(words.div_ceil(CALIBRATION_WORDS)).collect();
     let (mut pass, mut unused) = (Pass::default(), vec![0.0; values.len()]);
     let (batch, random) = (Batch { samples: &samples }, &mut Random::seed_from_u64(0));
-    pass.learn(network, values, &batch, Dropout::default(), random, &mut unused);
+    pass.add_gradients(network, values, &batch, Dropout::default(), random, &mut unused);
 
     let (depth, mut sections) = (network.context.len() as u8, Vec::new());
     for Part { kind, stored } in &network.parts {
         let mut layers = LayerWriter::default();
         match (*kind, &network.morphology) {
-            (kinds::WHOLE, _) => layers.settings(&(depth, network.decoder))?,
+            (kinds::ONE_SECTION, _) => layers.settings(&(depth, network.decoder))?,
             (kinds::ENCODER, _) => layers.settings(&depth)?,
             (kinds::ARCS, _) => layers.settings(&network.decoder)?,
             (kinds::MORPHOLOGY, Some(it)) => {

@@ -65,10 +65,10 @@ impl<'a> Fixture<'a> {
     }
 
     /// The pass, its loss and its gradient. Every call drops the same words and channels.
-    fn learn(&self, values: &[f32], dropout: Dropout) -> (Pass, f64, Vec<f32>) {
+    fn add_gradients(&self, values: &[f32], dropout: Dropout) -> (Pass, f64, Vec<f32>) {
         let (mut pass, mut gradients) = (Pass::default(), vec![0.0; values.len()]);
         let batch = Batch { samples: &Vec::from_iter(&self.samples) };
-        let loss = pass.learn(
+        let loss = pass.add_gradients(
             &self.network,
             values,
             &batch,
@@ -102,7 +102,7 @@ fn every_tensors_gradient_agrees_with_finite_differences() {
         let fixture = Fixture::new(&corpus, &sizes, decoder);
         let table = fixture.network.tags.by_relation.unwrap();
         let values = &fixture.layout.values;
-        let (_, _, gradients) = fixture.learn(values, dropout);
+        let (_, _, gradients) = fixture.add_gradients(values, dropout);
         for (number, tensor) in fixture.layout.tensors.iter().enumerate() {
             let gradient = tensor.of(&gradients);
             let size = dot(gradient, gradient).sqrt();
@@ -114,7 +114,7 @@ fn every_tensors_gradient_agrees_with_finite_differences() {
                 let [above, below] = [STEP, -STEP].map(|step| {
                     let mut moved = values.clone();
                     crate::train::layers::add_scaled(tensor.of_mut(&mut moved), &direction, step);
-                    let (pass, loss, _) = fixture.learn(&moved, dropout);
+                    let (pass, loss, _) = fixture.add_gradients(&moved, dropout);
                     if tensor.range() == table.range() { pass.scoring.table_loss } else { loss }
                 });
                 (((above - below) as f32) / (2.0 * STEP) - dot(gradient, &direction)).abs()
@@ -143,7 +143,7 @@ fn the_core_scores_arcs_as_the_trainer_does() {
     let (settings, corpus) = &corpus();
     let fixture = Fixture::new(corpus, &Settings::default(), Decoder::Eisner);
     let Fixture { vocabulary, network, layout, samples } = &fixture;
-    let expected = fixture.learn(&layout.values, Dropout::default()).0.scoring.arcs;
+    let expected = fixture.add_gradients(&layout.values, Dropout::default()).0.scoring.arcs;
     let sections = section::write(network, &layout.values, vocabulary, samples).unwrap();
     let float = Run::start(settings, corpus, None, false).unwrap().assemble(&sections).unwrap();
     let float = Model::open(&float).unwrap();

@@ -32,7 +32,7 @@ impl Bundle {
         self.tag == other.tag && self.values.iter().all(|value| other.values.contains(value))
     }
 
-    /// What lemma rules know it by.
+    /// What lemma rules know it by, unless a parent's know it by another.
     pub fn signature(&self) -> u16 {
         let bytes = self.values.iter().flat_map(|value| value.1.bytes().chain([0]));
         bytes.fold(Key::new(0), |key, byte| key.with(byte.into())).finish() as u16
@@ -138,8 +138,8 @@ impl Bundles {
     }
 
     /// The one bundle of a target, unless it has several or there is none.
-    pub fn only(&self, target: u16) -> Option<&Bundle> {
+    pub fn only(&self, target: u16) -> Option<usize> {
         let [member] = self.targets.get(usize::from(target))?[..] else { return None };
-        self.all.get(usize::from(member))
+        Some(member.into())
     }
 }

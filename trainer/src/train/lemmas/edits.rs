@@ -5,7 +5,7 @@ use std::iter::zip;
 use sprig_core::Label;
 use sprig_core::label::Case;
 use sprig_core::scorer::compact::lemmas::{Edit, letters};
-use sprig_core::text::lower;
+use sprig_core::text::{Class, class, lower};
 
 /// The longest string of an edit, in bytes.
 const MAX_BYTES: usize = u8::MAX as usize;
@@ -47,7 +47,15 @@ impl Script {
         let around = |(start, other, length): (usize, usize, usize), is_lowered: bool| {
             let stripped = |part: &[char]| letters(&String::from_iter(part)).collect();
             let added = |part: &[char]| {
-                part.iter().map(|&letter| if is_lowered { lower(letter) } else { letter }).collect()
+                part.iter()
+                    .map(|&letter| {
+                        if is_lowered && class(letter) == Class::Upper {
+                            lower(letter)
+                        } else {
+                            letter
+                        }
+                    })
+                    .collect()
             };
             let (ends, others) = (&from[start + length..], &to[other + length..]);
             Self([stripped(&from[..start]), stripped(ends), added(&to[..other]), added(others)])
@@ -79,6 +87,7 @@ mod tests {
             ("gemacht", "machen", ["ge", "t", "", "en"]),
             ("nejlepší", "lepší", ["nej", "", "", ""]),
             ("Москвы", "Москва", ["", "ы", "", "а"]),
+            ("λόγου", "λόγος", ["", "υ", "", "ς"]),
             ("iphone", "iPhone", ["", "iphone", "", "iPhone"]),
             ("google", "Google", ["", "", "", ""]),
         ] {

@@ -9,7 +9,7 @@ use std::iter::zip;
 use anyhow::Result;
 use sprig_core::format::Encoding;
 use sprig_core::label::Case;
-use sprig_core::layers::{Kind, Layers};
+use sprig_core::layers::{Kind, Layers, Lexicon};
 use sprig_core::scorer::compact::lemmas::{
     CASE_RULES, EDIT_RULES, FIRST_CASE, FORM_CASE_RULES, FORM_EDIT_RULES, Keys, Lemmas, MAX_EDITS,
     Tables,
@@ -18,8 +18,9 @@ use sprig_core::{Column, Label};
 
 use self::chain::{Chain, Vote};
 use self::edits::{Script, gives};
-use super::corpus::{Bundle, UNKNOWN};
+use super::corpus::UNKNOWN;
 use super::{Corpus, Example};
+use crate::Observer;
 use crate::export::{LayerWriter, LexiconBuilder, Section};
 
 /// A rule for an ending must mend so many more kinds of word than it breaks.
@@ -76,7 +77,7 @@ enum Value {
 }
 
 /// The `lemmas` section for the gold trees, on top of the parent's.
-pub fn train(corpus: &Corpus) -> Result<Section> {
+pub fn train(corpus: &Corpus, observer: &dyn Observer) -> Result<Section> {
     let inherited = corpus.parent.as_ref().and_then(|parent| parent.lemmas.as_deref());
     let inherited = inherited.map(Inherited::read).transpose()?;
     let mut scripts = Scripts::default();
@@ -92,7 +93,14 @@ pub fn train(corpus: &Corpus) -> Result<Section> {
             rules.push((key, case.unwrap_or_else(|| Value::Script(stored(lemmas, value)))));
         }
     }
-    let words = words(corpus, &mut scripts);
+    let known_as = |bundle| {
+        let index = corpus.parent.as_ref()?.bundle_like(bundle)?;
+        inherited.as_ref()?.lemmas.tables.signatures.as_chunks().0.get(index).copied()
+    };
+    let signature =
+        |bundle| known_as(bundle).map_or_else(|| bundle.signature(), u16::from_le_bytes);
+    let signatures = Vec::from_iter(corpus.bundles.all.iter().map(signature));
+    let words = words(corpus, &signatures, &mut scripts);
     let start = |word: &Word| {
         let lemmas = inherited.as_ref().map(|it| &it.lemmas);
         let (edit, case) = lemmas.map_or((0, Case::Keep), |it| it.look_up(word.form, &word.keys));
@@ -108,6 +116,13 @@ pub fn train(corpus: &Corpus) -> Result<Section> {
     let judge = |word, script| pieces(word, script).map(|it| gives(it, words[word].lemma));
     let mut edits = Chain { given: edits, judge };
     for rule in (0..edit_rules).rev() {
+        // What the parent's first rule gives still stands, whatever the second has learned.
+        for (word, given) in zip(&words, &mut edits.given).filter(|_| rule == 0) {
+            let keys = inherited.as_ref().map(|it| &it.keys).zip(word.keys.for_edit(0));
+            if keys.is_some_and(|(keys, key)| keys.find(key).is_some()) {
+                *given = start(word).0;
+            }
+        }
         let (votes, least) = votes(&words, rule < FORM_EDIT_RULES, |keys| keys.for_edit(rule));
         let learned = edits.learn(votes, least, |word| Some(words[word].script));
         rules.extend(learned.into_iter().map(|(key, script)| (key, Value::Script(script))));
@@ -124,13 +139,13 @@ pub fn train(corpus: &Corpus) -> Result<Section> {
         let learned = cases.learn(votes, least, wanted);
         rules.extend(learned.into_iter().map(|(key, case)| (key, Value::Case(case))));
     }
-    write(&rules, &scripts.all, inherited.map(|it| it.keys), &corpus.bundles.all)
+    write(&rules, &scripts.all, inherited.map(|it| it.keys), &signatures, observer)
 }
 
 /// The kinds of word that have a lemma, with their scripts added to `scripts`.
 ///
 /// Each is also there without its bundle, so that it keeps its lemma when it is given a rare one.
-fn words<'a>(corpus: &'a Corpus, scripts: &mut Scripts) -> Vec<Word<'a>> {
+fn words<'a>(corpus: &'a Corpus, signatures: &[u16], scripts: &mut Scripts) -> Vec<Word<'a>> {
     // In UD, the first piece of a broken word has the lemma of the whole.
     let piece = corpus.relations.iter().position(|name| name == "goeswith");
     let mut counts = BTreeMap::<_, usize>::new();
@@ -144,7 +159,7 @@ fn words<'a>(corpus: &'a Corpus, scripts: &mut Scripts) -> Vec<Word<'a>> {
             let bundle = bundles.get(index).and_then(|&target| corpus.bundles.only(target));
             let copy = bundle.map(|_| (None, true));
             for (signature, is_copy) in
-                [(bundle.map(Bundle::signature), false)].into_iter().chain(copy)
+                [(bundle.map(|it| signatures[it]), false)].into_iter().chain(copy)
             {
                 *counts.entry((&**form, &**lemma, tags[index], signature, is_copy)).or_default() +=
                     1;
@@ -175,12 +190,13 @@ fn votes<'a>(
     (words.iter().enumerate().filter_map(vote), if is_for_form { 1 } else { LEAST_KINDS })
 }
 
-/// Of rules with one key the last wins. Past the format's limits, the last are left out.
+/// Of rules with one key the last wins. Past the format's limits, the most particular edits go.
 fn write(
     rules: &[(u32, Value)],
     scripts: &[Script],
     inherited: Option<LexiconBuilder>,
-    bundles: &[Bundle],
+    signatures: &[u16],
+    observer: &dyn Observer,
 ) -> Result<Section> {
     let mut used = Scripts::default();
     used.number(Script::default());
@@ -191,7 +207,15 @@ fn write(
             (number < MAX_EDITS).then_some((key, number as u16))
         }
     };
-    let rules = Vec::from_iter(rules.iter().filter_map(number));
+    let (learned, mut rules) = (rules.len(), Vec::from_iter(rules.iter().filter_map(number)));
+    rules.sort_by_key(|&(_, value)| value < FIRST_CASE);
+    rules.truncate(Lexicon::MAX_KEYS);
+    if rules.len() < learned {
+        let lost = learned - rules.len();
+        observer.warn(format_args!(
+            "{lost} of {learned} rules for lemmas do not fit a model: some lemmas will be wrong"
+        ));
+    }
     let keys = rules.iter().map(|rule| rule.0);
     let keys = match inherited {
         Some(old) => old.with(keys.filter(|&key| old.find(key).is_none())),
@@ -207,7 +231,7 @@ fn write(
         edits.extend(strings.iter().map(|string| string.len() as u8));
         text.extend(strings.iter().map(String::as_str));
     }
-    let signatures = Vec::from_iter(bundles.iter().flat_map(|it| it.signature().to_le_bytes()));
+    let signatures = Vec::from_iter(signatures.iter().flat_map(|it| it.to_le_bytes()));
     let (mut layers, values) = (LayerWriter::default(), values.as_flattened());
     layers.settings(&Tables { signatures: &signatures, values, edits: &edits, text: &text })?;
     layers.lexicon(&keys)?;

@@ -10,7 +10,7 @@ use sprig_core::scorer::window::features::{self, DUMMIES};
 
 use super::network::{Local, Network};
 use super::pooling::Pooling;
-use super::vocabulary::Rows;
+use super::vocabulary::TableRows;
 use super::windows::Windows;
 use crate::train::layers::{add_scaled, tanh, vectorized};
 
@@ -45,7 +45,7 @@ pub struct Pass {
 
 impl Pass {
     /// Computes what depends on the words alone.
-    pub fn start_batch(&mut self, network: &Network, sentences: &[&Rows]) {
+    pub fn start_batch(&mut self, network: &Network, sentences: &[&TableRows]) {
         self.lengths.clear();
         self.lengths.extend(sentences.iter().map(|rows| rows.words.len()));
         if let Some(local) = &network.local {

@@ -8,13 +8,13 @@ use super::criterion::best_tree;
 use super::network::{Network, matrix};
 use super::pass::Pass;
 use super::trees::{Instance, Trees, factors_of};
-use super::vocabulary::Rows;
+use super::vocabulary::TableRows;
 use crate::train::layers::{Matrix, add_scaled, multiply};
 
 /// One order's trained network, and how it reads the training sentences.
 pub struct Member {
     pub network: Network,
-    pub rows: Vec<Rows>,
+    pub rows: Vec<TableRows>,
     pub pass: Pass,
 }
 

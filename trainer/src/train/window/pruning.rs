@@ -14,7 +14,7 @@ use super::network::Network;
 use super::pass::Pass;
 use super::section;
 use super::trees::{self, Candidates, Instance, all_arcs};
-use super::vocabulary::Rows;
+use super::vocabulary::TableRows;
 use crate::export::Section;
 use crate::train::Run;
 
@@ -33,7 +33,7 @@ pub fn candidates(
     ensemble: &Ensemble,
 ) -> Result<Vec<Candidates>> {
     let (corpus, (network, lexicon)) = (run.corpus, section::read(pruner)?);
-    let rows = Rows::all(corpus, |key| lexicon.find(key));
+    let rows = TableRows::all(corpus, |key| lexicon.find(key));
     let prune = |pass: &mut Pass, (rows, gold)| {
         ArcScores::new(&network, rows, pass).candidates(gold, ensemble.order, ensemble.pruning)
     };
@@ -61,7 +61,7 @@ pub fn report(pruner: &Section, run: &Run, threshold: f64, ensemble: &Ensemble) 
             .words()
             .map(|word| (word.form, number(word.tag(corpus.column).unwrap_or("_"))));
         let scores =
-            ArcScores::new(&network, &Rows::new(words, |key| lexicon.find(key)), &mut pass);
+            ArcScores::new(&network, &TableRows::new(words, |key| lexicon.find(key)), &mut pass);
         let gold: Vec<u16> = sentence.words().map(|word| word.head.unwrap_or(0) as u16).collect();
         for (cap, survival) in &mut caps {
             survival.count(&scores.survivors(Pruning { cap: *cap, ..ensemble.pruning })?, &gold);
@@ -84,7 +84,7 @@ struct ArcScores {
 }
 
 impl ArcScores {
-    fn new(network: &Network, rows: &Rows, pass: &mut Pass) -> Self {
+    fn new(network: &Network, rows: &TableRows, pass: &mut Pass) -> Self {
         let words = rows.words.len();
         let (arcs, mut scores) = (all_arcs(words).collect::<Vec<_>>(), Vec::new());
         pass.start_batch(network, &[rows]);

@@ -8,7 +8,7 @@ use sprig_core::scorer::window::Ensemble;
 use super::pass::Pass;
 use super::perceptron::{Member, Perceptron, Weights, fold};
 use super::trees::{Candidates, Instance, Trees};
-use super::vocabulary::Rows;
+use super::vocabulary::TableRows;
 use super::{Settings, pruning, section};
 use crate::export::Section;
 use crate::train::{Epoch, Learner, Run};
@@ -41,7 +41,7 @@ impl<'a> Stacking<'a> {
         let corpus = run.corpus;
         let member = |section| {
             let (network, lexicon) = section::read(section)?;
-            let rows = Rows::all(corpus, |key| lexicon.find(key));
+            let rows = TableRows::all(corpus, |key| lexicon.find(key));
             Ok(Member { network, rows, pass: Pass::default() })
         };
         let members: Vec<_> = networks.iter().map(member).collect::<Result<_>>()?;

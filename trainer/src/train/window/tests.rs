@@ -10,7 +10,7 @@ use super::pass::Pass;
 use super::perceptron::{Member, fold};
 use super::section;
 use super::trees::{Candidates, Instance, Trees, all_arcs};
-use super::vocabulary::{Rows, Vocabulary};
+use super::vocabulary::{TableRows, Vocabulary};
 use crate::train::layers::{Random, add_scaled};
 use crate::train::{self, Corpus, DevScores, Run, Scorer, Settings};
 use crate::{export, treebank};
@@ -51,7 +51,7 @@ pub fn network(shape: Shape) -> Network {
 pub fn instance(heads: &[u16], shape: &Shape) -> Instance {
     let rows = |kinds| (0..heads.len()).map(|word| 7 + (word + heads.len()) % kinds).collect();
     let labels = (0..heads.len() as u16).map(|word| word % shape.labels).collect();
-    Instance { rows: Rows { words: rows(7), tags: rows(3) }, heads: heads.to_vec(), labels }
+    Instance { rows: TableRows { words: rows(7), tags: rows(3) }, heads: heads.to_vec(), labels }
 }
 
 /// Sentences such as "the old cat saw a dog with a stick", where the last noun decides what the
@@ -136,7 +136,7 @@ fn check_against_core(preset: &str, assignments: &[&str]) {
         network.values.iter_mut().for_each(|value| *value *= 3.0);
         network.project_distances();
         sections.push(section::write(&network, &vocabulary.lexicon).unwrap());
-        let rows = Rows::all(&corpus, |key| vocabulary.lexicon.find(key));
+        let rows = TableRows::all(&corpus, |key| vocabulary.lexicon.find(key));
         let score = |network: &Network| {
             let (mut pass, mut scores) = (Pass::default(), Vec::new());
             pass.start_batch(network, &[&rows[0], &rows[longest]]);
@@ -246,8 +246,9 @@ fn pretrained_vectors_are_the_starting_values() {
     let Scorer::Window(settings) = &all.scorer else { panic!("the preset has another scorer") };
     let vocabulary = Vocabulary::new(&corpus(&all), settings, &()).unwrap();
     let network = vocabulary.network(settings.shape(1, 2), &mut Random::seed_from_u64(1));
-    let rows =
-        Rows::new([("cat", None), ("Kim", None)].into_iter(), |key| vocabulary.lexicon.find(key));
+    let rows = TableRows::new([("cat", None), ("Kim", None)].into_iter(), |key| {
+        vocabulary.lexicon.find(key)
+    });
     let found: Vec<_> =
         rows.words.iter().map(|&row| network.words.row(&network.values, row)).collect();
     assert_eq!(found, [[1.0, 2.0], [3.0, 4.0]]);

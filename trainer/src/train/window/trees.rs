@@ -6,13 +6,13 @@ use sprig_core::arena::Arena;
 use sprig_core::decode::{ArcMask, Decoder, Factor, Forest};
 use sprig_core::hook::Hook;
 
-use super::vocabulary::Rows;
+use super::vocabulary::TableRows;
 use crate::train::Corpus;
 use crate::train::loss;
 
 /// A training sentence.
 pub struct Instance {
-    pub rows: Rows,
+    pub rows: TableRows,
     /// A tree that the decoder can give.
     pub heads: Vec<u16>,
     pub labels: Vec<u16>,
@@ -26,7 +26,7 @@ impl Instance {
         labelled: bool,
         find: impl Fn(u32) -> Option<usize>,
     ) -> Vec<Self> {
-        let examples = corpus.examples.iter().zip(Rows::all(corpus, find));
+        let examples = corpus.examples.iter().zip(TableRows::all(corpus, find));
         let instances = examples.map(|(example, rows)| {
             let mut heads = example.heads.clone();
             if decoder == Decoder::Eisner {

@@ -16,12 +16,12 @@ use crate::train::Corpus;
 use crate::train::layers::Random;
 
 /// Each word's row in the word table and in the tag table.
-pub struct Rows {
+pub struct TableRows {
     pub words: Vec<usize>,
     pub tags: Vec<usize>,
 }
 
-impl Rows {
+impl TableRows {
     /// Takes each word's form and the number of its tag. `find` looks a key up in the lexicon.
     pub fn new<'a>(
         words: impl Iterator<Item = (&'a str, Option<usize>)>,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use sprig_core::scorer::window::features::slot_row;
 
 use super::network::{Network, matrix};
-use super::vocabulary::Rows;
+use super::vocabulary::TableRows;
 use crate::train::layers::{Matrix, Tensor, add_scaled, multiply};
 
 /// One row for each window, for all the sentences of a batch, so that one product serves them all.
@@ -28,7 +28,7 @@ impl Windows {
         &mut self,
         network: &Network,
         weights: Tensor,
-        sentences: &[&Rows],
+        sentences: &[&TableRows],
         nodes: impl Fn(usize) -> Range<usize>,
     ) {
         let window = weights.rows / (2 * network.words.columns);

@@ -1,18 +1,13 @@
-//! Names the Arm kernel that a target gets, since stable Rust never sets `target_feature = "dsp"`,
-//! and whether any column is linked.
+//! Names the Arm kernel that a target gets. Stable Rust never sets `target_feature = "dsp"`.
 
 use std::env;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rustc-check-cfg=cfg(columns, cortex_m_dsp, neon)");
-    let is_on = |feature| env::var(format!("CARGO_FEATURE_{feature}")).is_ok();
-    if ["LEMMAS", "XPOS", "FEATURES"].into_iter().any(is_on) {
-        println!("cargo::rustc-cfg=columns");
-    }
+    println!("cargo::rustc-check-cfg=cfg(cortex_m_dsp, neon)");
     let target = env::var("TARGET").unwrap_or_default();
     // Every Cortex-M4 and M7 has the instructions. On a Cortex-M33 they are optional.
-    let is_promised = target.starts_with("thumbv8m.main") && is_on("DSP");
+    let is_promised = target.starts_with("thumbv8m.main") && env::var("CARGO_FEATURE_DSP").is_ok();
     if target.starts_with("thumbv7em") || is_promised {
         println!("cargo::rustc-cfg=cortex_m_dsp");
         // The assembler refuses them until it is told of such a processor.

@@ -198,7 +198,7 @@ impl<'a> Scorer<'a> {
     /// The columns that it can fill in.
     pub fn columns(&self) -> Columns {
         match *self {
-            #[cfg(columns)]
+            #[cfg(feature = "any-column")]
             Self::Compact(ref network) => network.columns.present,
             _ => Columns::NONE,
         }
@@ -207,7 +207,7 @@ impl<'a> Scorer<'a> {
     /// What a word's entry in a column stands for.
     pub fn label<'w>(&'w self, column: Column, entry: u16, form: &'w str) -> Option<Label<'w>> {
         match *self {
-            #[cfg(columns)]
+            #[cfg(feature = "any-column")]
             Self::Compact(ref network) => network.columns.label(column, entry, form),
             _ => None,
         }

@@ -3,13 +3,13 @@
 //! A model is an encoder and a list of heads, each in a section of its own.
 
 mod arcs;
-#[cfg(columns)]
+#[cfg(feature = "any-column")]
 pub mod columns;
 mod encoder;
 pub mod features;
 pub mod graph;
 mod labels;
-#[cfg(columns)]
+#[cfg(feature = "any-column")]
 pub mod lemmas;
 mod reader;
 mod tags;
@@ -42,7 +42,7 @@ pub struct Network<'a> {
     arcs: ArcHead<Layer<'a>, Layer<'a>>,
     relations: LabelHead<Layer<'a>, Layer<'a>>,
     pub decoder: Decoder,
-    #[cfg(columns)]
+    #[cfg(feature = "any-column")]
     pub columns: columns::ColumnHeads<'a>,
 }
 
@@ -74,7 +74,7 @@ impl<'a> Network<'a> {
 
         enter(reader, section::RELATIONS)?;
         let relations = LabelHead::relations(reader, width, relations)?;
-        #[cfg(columns)]
+        #[cfg(feature = "any-column")]
         let columns = columns::ColumnHeads::open(file, reader, width, names)?;
         reader.finish()?;
         Ok(Self {
@@ -83,7 +83,7 @@ impl<'a> Network<'a> {
             arcs,
             relations,
             decoder,
-            #[cfg(columns)]
+            #[cfg(feature = "any-column")]
             columns,
         })
     }
@@ -104,14 +104,14 @@ impl<'a> Network<'a> {
             Width::Encoder => Some(self.encoder.width()),
             Width::Arcs => Some(self.arcs.pair.head.rows),
             Width::Relations => Some(self.relations.pair.head.rows),
-            #[cfg(columns)]
+            #[cfg(feature = "any-column")]
             Width::Morphology => self.columns.width(),
-            #[cfg(not(columns))]
+            #[cfg(not(feature = "any-column"))]
             Width::Morphology => None,
         }
     }
 
-    #[cfg_attr(not(columns), allow(unused_variables))]
+    #[cfg_attr(not(feature = "any-column"), allow(unused_variables))]
     pub fn scratch_bytes<A: Arithmetic, const COLUMNS: bool>(
         &self,
         words: usize,
@@ -121,7 +121,7 @@ impl<'a> Network<'a> {
         let stages = stages.max(self.arcs.scratch_bytes::<A>(words, self.decoder));
         let stages = stages.max(self.relations.relations_bytes::<A>(words));
         let stages = stages.max(self.tags.scratch_bytes::<A>(words));
-        #[cfg(columns)]
+        #[cfg(feature = "any-column")]
         let stages = match COLUMNS && !columns.is_empty() {
             true => stages.max(self.columns.scratch_bytes::<A>(words)),
             false => stages,
@@ -140,7 +140,7 @@ impl<'a> Network<'a> {
         self.arcs.choose_heads(math, self.decoder, job, encoded, arena.scope())?;
         self.relations.choose_relations(math, job, encoded, arena.scope())?;
         self.tags.choose_tags(math, job, encoded, arena.scope())?;
-        #[cfg(columns)]
+        #[cfg(feature = "any-column")]
         if COLUMNS && !job.columns.is_empty() {
             self.columns.fill(math, job, encoded, arena)?;
         }

@@ -25,9 +25,10 @@ function emptyFolder(path) {
 /** The words that the model cards ask a product to carry, as HTML. */
 function attribution() {
   const cards = readFileSync(source("models/README.md"), "utf8");
-  const quote = cards.match(/^> Contains a Sprig.*(\r?\n> .*)*/m);
+  const quote = cards.match(/^> Contains a Sprig.*(\r?\n>.*)*/m);
   if (!quote) throw new Error("models/README.md has no quote that starts `Contains a Sprig`");
-  return quote[0].replace(/^> /gm, "").replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+  const text = quote[0].replace(/^> ?/gm, "").replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+  return text.replace(/^- /gm, "<br />• ");
 }
 
 /**

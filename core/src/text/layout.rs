@@ -113,23 +113,17 @@ impl Boundary<'_> {
     /// Whether a short line ends here, or a list's marker follows.
     #[inline]
     pub fn has_layout(&self) -> bool {
-        self.may_list() && self.layout() != Layout::default()
+        (self.atom(0).opens_line || self.may_list()) && self.layout() != Layout::default()
     }
 
     #[inline]
     fn may_list(&self) -> bool {
-        self.atom(0).opens_line
-            || self.opening_marker.mark != 0
-            || self.atom(-1).kind == Kind::Pause
+        self.opening_marker.mark != 0 || self.atom(-1).kind == Kind::Pause
     }
 
     #[inline(never)]
     pub(super) fn layout(&self) -> Layout {
         let (next, marker, mut layout) = (self.atom(0), self.marker(), Layout::default());
-        if marker.mark != 0 && self.may_list() {
-            let follows = marker == self.opening_marker.next();
-            layout.marker = 4 | u8::from(follows) << 1 | u8::from(next.opens_line);
-        }
         if next.opens_line
             && let Some(start) = self.line_start
             && let bytes @ ..=SHORT_BYTES = self.token().end.wrapping_sub(start) as usize
@@ -145,6 +139,11 @@ impl Boundary<'_> {
                 layout.next_line = ragged << 1 | u8::from(below.has_stop);
                 layout.wrapped = self.wrapped;
             }
+        }
+        // In prose, wrapping may bring a dash or a number to the start of a line.
+        if marker.mark != 0 && (self.may_list() || layout.width != 0) {
+            let follows = marker == self.opening_marker.next();
+            layout.marker = 4 | u8::from(follows) << 1 | u8::from(next.opens_line);
         }
         layout
     }

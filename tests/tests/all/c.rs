@@ -14,7 +14,7 @@ use crate::support::{
 };
 
 /// Builds the example with these options for CMake, and gives the program's path.
-fn build(scratch: &Scratch, main: Option<&str>, options: &[&str]) -> String {
+pub fn build(scratch: &Scratch, main: Option<&str>, options: &[&str]) -> String {
     for file in fs::read_dir(root().join("bindings/c/example")).unwrap().map(Result::unwrap) {
         scratch.file(file.file_name().to_str().unwrap(), fs::read(file.path()).unwrap());
     }

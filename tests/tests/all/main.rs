@@ -39,6 +39,7 @@ mod printing;
 mod promises;
 mod ranking;
 mod scorer;
+mod scripts;
 mod shipped;
 mod stream;
 mod training;

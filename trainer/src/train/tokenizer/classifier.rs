@@ -15,15 +15,11 @@ use crate::observer::{Cancelled, Observer};
 /// AdaGrad's step, in nats.
 const RATE: f32 = 0.15;
 
-/// The passes and the L1 penalty with which features are chosen.
-const SELECTION_EPOCHS: usize = 2;
+/// The L1 penalty in the pass that chooses the features.
 const SELECTION_PENALTY: f32 = 1.5;
 
 /// The L1 penalty on those that were chosen.
 const PENALTY: f32 = 0.5;
-
-/// Taken off the layout's log-odds, in nats, as the copies have more lists than most text has.
-const LAYOUT_DOUBT: f32 = 1.0;
 
 /// Of 256 features, this many are hidden from each step.
 const DROPOUT: u8 = 60;
@@ -105,7 +101,7 @@ impl Examples {
     ) -> Result<Vec<i8>, Cancelled> {
         let place = |key: &Key| key.index(blocks as u32) / 2;
         let mut weights = vec![Some(Weight::default()); self.keys.len()];
-        self.descend(&mut weights, SELECTION_EPOCHS, SELECTION_PENALTY, random, observer)?;
+        self.descend(&mut weights, 1, SELECTION_PENALTY, random, observer)?;
         let mut owners = vec![(0.0, None); blocks * BLOCK / 2];
         for (index, (key, weight)) in self.keys.iter().zip(&mut weights).enumerate() {
             let worth = weight.take().map_or(0.0, |weight| weight.value.abs() * weight.norm);
@@ -143,8 +139,7 @@ impl Examples {
                 active.extend(shown.map(|(&index, _)| index as usize));
                 let score: f32 =
                     active.iter().filter_map(|&it| weights[it]).map(|it| it.value).sum();
-                let score = score + if *question == Question::Layout { LAYOUT_DOUBT } else { 0.0 };
-                let error = 1.0 / (1.0 + (-score).exp()) - f32::from(*answer);
+                let error = 1.0 / (1.0 + (lean(*question) - score).exp()) - f32::from(*answer);
                 if error.abs() > 1e-3 {
                     for &index in &active {
                         weights[index].iter_mut().for_each(|weight| weight.step(error, penalty));
@@ -153,6 +148,18 @@ impl Examples {
             }
         }
         Ok(())
+    }
+}
+
+/// What the fitted weights add to the log-odds of the examples, in nats.
+fn lean(question: Question) -> f32 {
+    match question {
+        // The copies have more lists than most text has.
+        Question::Layout => -1.0,
+        // A new text has more hosts that were never seen, and unpunctuated ends.
+        Question::Cut => 0.7,
+        Question::End => 0.4,
+        _ => 0.0,
     }
 }
 

@@ -1,7 +1,11 @@
 //! Made-up tokens of the kinds that manuals and chat are full of.
 
 use rand::Rng;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, IteratorRandom};
+
+/// Symbols that most languages share.
+const UNITS: &str = "mg g kg t mm cm m km ml cl l L ms min h Hz kHz MHz GHz mA A mV V W kW kWh mAh \
+    kB KB MB GB TB KiB MiB Mbps dB K px rpm dpi fps mph ft lb oz";
 
 /// From one to `most` random letters, in lower case.
 pub fn letters(most: usize, random: &mut impl Rng) -> String {
@@ -59,8 +63,11 @@ pub fn file_name(words: &[&str], random: &mut impl Rng) -> String {
     format!("{name}.{extension}")
 }
 
-/// Words with underscores between them.
+/// Words with underscores between them, or a program's option.
 pub fn identifier(words: &[&str], random: &mut impl Rng) -> String {
+    if random.random_bool(0.2) {
+        return format!("--{}", stem(words, random));
+    }
     let parts: Vec<_> = (0..random.random_range(2..=3)).map(|_| stem(words, random)).collect();
     in_any_case(&parts.join("_"), 7, random)
 }
@@ -101,6 +108,10 @@ pub fn quantity(random: &mut impl Rng) -> [String; 2] {
     let mut amount = number(4, random);
     if random.random_bool(0.2) {
         amount = format!("{}.{}", number(2, random), number(2, random));
+    }
+    if random.random() {
+        let unit = UNITS.split(' ').choose(random).unwrap_or_default();
+        return [amount, unit.to_owned()];
     }
     let most = random.random_range(1..=4);
     [amount, in_any_case(&letters(most, random), 5, random)]

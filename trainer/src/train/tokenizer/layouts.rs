@@ -2,7 +2,7 @@
 //! utterance a line, and narrowly wrapped prose, in which a line end means nothing.
 
 use rand::Rng;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, IteratorRandom};
 use sprig_core::text::Class;
 use sprig_core::text::layout::FULL_LINE;
 
@@ -24,6 +24,8 @@ pub struct Layouts<'a> {
     /// Noun phrases, and verbs with what follows them.
     nouns: Vec<&'a [Token]>,
     verbs: Vec<&'a [Token]>,
+    /// The prepositions that end a verb's phrase, as in "turn it off".
+    particles: Vec<&'a Token>,
 }
 
 impl<'a> Layouts<'a> {
@@ -31,7 +33,7 @@ impl<'a> Layouts<'a> {
         let sentences = || paragraphs.iter().flatten();
         let closed: Vec<_> = sentences().filter(|it| is_closed(it) && it[0].is_word()).collect();
         let short = closed.iter().copied().filter(|it| width(it) < FULL_LINE).collect();
-        let (mut nouns, mut verbs) = (Vec::new(), Vec::new());
+        let [mut nouns, mut verbs]: [Vec<&[Token]>; 2] = Default::default();
         for sentence in sentences() {
             for (index, head) in sentence.iter().enumerate() {
                 let modifies = |it: &&Token| matches!(it.part, Part::Adjective | Part::Noun);
@@ -48,12 +50,18 @@ impl<'a> Layouts<'a> {
                 );
             }
         }
-        Self { paragraphs, closed, short, nouns, verbs }
+        let last = verbs.iter().filter_map(|phrase| phrase.last());
+        let particles = last.filter(|token| token.part == Part::Preposition).collect();
+        Self { paragraphs, closed, short, nouns, verbs, particles }
     }
 
     pub fn draw(&self, random: &mut impl Rng) -> Option<Paragraph> {
         match random.random_range(0..100) {
-            0..35 => self.wrapped(random),
+            0..28 => self.wrapped(random),
+            28..35 => {
+                let mut sentence = untaught(self.closed.choose(random)?);
+                break_inside(&mut sentence, random).map(|()| vec![sentence])
+            }
             35..55 => Some(vec![self.heading(random)?, untaught(self.closed.choose(random)?)]),
             55..80 => self.utterances(random),
             _ => self.list(random),
@@ -61,7 +69,8 @@ impl<'a> Layouts<'a> {
     }
 
     fn wrapped(&self, random: &mut impl Rng) -> Option<Paragraph> {
-        let mut paragraph: Paragraph = if random.random() {
+        let narrowest = if random.random() { 32 } else { 20 };
+        let mut paragraph: Paragraph = if narrowest > 20 {
             self.paragraphs.choose(random)?.iter().take(4).map(|it| untaught(it)).collect()
         } else {
             self.closed.choose_multiple(random, 2).map(|it| untaught(it)).collect()
@@ -69,7 +78,7 @@ impl<'a> Layouts<'a> {
         // People who break their own lines leave them ragged.
         let slack = if random.random_bool(0.3) { 20 } else { 0 };
         let mut tokens: Vec<_> = paragraph.iter_mut().flatten().collect();
-        let (most, mut column) = (random.random_range(28..FULL_LINE + 15), 0);
+        let (most, mut column) = (random.random_range(narrowest..FULL_LINE + 10), 0);
         let mut previous: Option<&mut Token> = None;
         for word in tokens.split_inclusive_mut(|token| token.gap != Gap::None) {
             let length = word.iter().map(|token| token.form.chars().count()).sum::<usize>() + 1;
@@ -111,6 +120,12 @@ impl<'a> Layouts<'a> {
             }
             None => self.phrase(random.random_bool(0.8), random)?,
         };
+        if let Some(&particle) = self.particles.choose(random).filter(|_| random.random_bool(0.15))
+            && let Some(noun) = line.last_mut().filter(|last| last.part == Part::Noun)
+        {
+            noun.gap = Gap::Space;
+            line.push(Token { taught: false, ..particle.clone() });
+        }
         match small {
             true => line.iter_mut().for_each(|token| token.form = token.form.to_lowercase()),
             false => capitalize(&mut line[0]),
@@ -121,7 +136,13 @@ impl<'a> Layouts<'a> {
 
     fn utterances(&self, random: &mut impl Rng) -> Option<Paragraph> {
         let small = random.random_bool(0.65);
-        (0..4).map(|_| self.utterance(small, random)).collect()
+        let mut lines: Paragraph =
+            (0..4).map(|_| self.utterance(small, random)).collect::<Option<_>>()?;
+        // A line that plainly goes on makes no prose of the lines after it.
+        if random.random_bool(0.3) {
+            break_inside(&mut lines[0], random);
+        }
+        Some(lines)
     }
 
     fn list(&self, random: &mut impl Rng) -> Option<Paragraph> {
@@ -156,12 +177,7 @@ impl<'a> Layouts<'a> {
             } else {
                 item.extend(self.utterance(small, random)?);
             }
-            if gap == Gap::Line && !closed && random.random_bool(0.15) {
-                // The item's second sentence knows nothing of its marker.
-                item.truncate(if style < 4 { 1 } else { 2 });
-                item.extend(untaught(self.short.choose(random)?));
-                list.push(std::mem::replace(&mut item, self.utterance(false, random)?));
-            } else if !closed && random.random_bool(0.2) {
+            if !closed && random.random_bool(0.2) {
                 // An item may hold a dash or end in a number, and then these are no markers.
                 item.last_mut()?.gap = Gap::Space;
                 if random.random() {
@@ -181,6 +197,17 @@ impl<'a> Layouts<'a> {
         }
         Some(list)
     }
+}
+
+/// Ends a line after a word that cannot end a phrase.
+fn break_inside(tokens: &mut [Token], random: &mut impl Rng) -> Option<()> {
+    let goes_on = |&index: &usize| {
+        matches!(tokens[index].part, Part::Determiner | Part::Preposition | Part::Coordinator)
+            && tokens[index].gap == Gap::Space
+            && tokens[index + 1].part != Part::Verb
+    };
+    tokens[(0..tokens.len().min(9) - 1).filter(goes_on).choose(random)?].gap = Gap::Line;
+    Some(())
 }
 
 fn capitalize(token: &mut Token) {

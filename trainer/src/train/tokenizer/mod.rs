@@ -32,12 +32,14 @@ pub use lexicon::Lexicon;
 /// The vocabulary takes one in this many of the classifier's bytes.
 const VOCABULARY_SHARE: usize = 4;
 
+/// No more sentences than this get made-up variations and layouts, which bounds the memory.
+const MOST_DRAWS: usize = 16_000;
+
 /// The tokenizer's part of a preset.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
-    /// The classifier's weights, a byte each, rounded down to a multiple of 256. With 0, the
-    /// number grows with the variety of the text.
+    /// The bytes of the classifier's weights and vocabulary. With 0, they grow with the text.
     pub weights: usize,
     /// Passes over the boundaries.
     pub epochs: usize,
@@ -94,14 +96,18 @@ pub fn train(
 
     let tokens = || paragraphs.iter().flatten().flatten();
     let lexicon = settings.lexicon.with_language(&settings.language)?;
-    let weights = if settings.weights == 0 { suitable_weights(tokens()) } else { settings.weights };
-    let entries = dictionary::Entries::new(tokens(), &lexicon, weights / 8);
-
-    let words = vocabulary::Words::new(&paragraphs);
     let table = multiwords::learn(tokens(), settings.clitics);
+    let weights = match settings.weights {
+        0 => suitable_weights(tokens(), table.clitics),
+        weights => weights,
+    };
+    let entries = dictionary::Entries::new(tokens(), &lexicon, weights / 8);
+    let words = vocabulary::Words::new(&paragraphs);
 
     // In training, words that occur once stand in for the unknown words of a new text.
-    let (known, common) = (entries.encode(2), words.encode(weights / VOCABULARY_SHARE / 2, 2));
+    let lookups =
+        |least| (entries.encode(least), words.encode(weights / VOCABULARY_SHARE / 2, least));
+    let (known, common) = lookups(2);
     let known = Known { dictionary: Dictionary(&known), vocabulary: Vocabulary(&common) };
     let augmenter = augment::Augmenter::new(&paragraphs, &lexicon);
     let templates = templates::Templates::new(augmenter.spaced);
@@ -119,7 +125,7 @@ pub fn train(
     let variations = variations::Variations::new(&paragraphs, &words, &lexicon);
     let layouts = layouts::Layouts::new(&paragraphs);
     let contexts = contexts::Contexts::new(&paragraphs, &table);
-    let draws = if augmenter.spaced { sentences.len() } else { 0 };
+    let draws = if augmenter.spaced { sentences.len().min(MOST_DRAWS) } else { 0 };
     for _ in 0..settings.copies {
         observer.check()?;
         let mut copy = augmenter.copy(&mut random);
@@ -128,16 +134,26 @@ pub fn train(
         copy.extend(contexts.copy(&mut random));
         copy.iter().try_for_each(|paragraph| reader.read(paragraph))?;
     }
-    let (examples, blocks) = (reader.examples, ((weights - 2 * common.len()) / BLOCK).max(1));
-    let (known, common) = (entries.encode(1), words.encode(weights / VOCABULARY_SHARE / 2, 1));
+    let (examples, (known, common)) = (reader.examples, lookups(1));
+    let blocks = ((weights - 2 * common.len()) / BLOCK).max(1);
     let weights = examples.fit(blocks, settings.epochs, &mut random, observer)?;
+    let lexicon = Known { dictionary: Dictionary(&known), vocabulary: Vocabulary(&common) };
+    section(&examples, &weights, lexicon, &templates, &table)
+}
 
+fn section(
+    examples: &Examples,
+    weights: &[i8],
+    Known { dictionary: Dictionary(known), vocabulary: Vocabulary(common) }: Known,
+    templates: &templates::Templates,
+    table: &multiwords::Table,
+) -> Result<Vec<u8>> {
     let header = Header {
         version: VERSION,
         suffix_rules: table.suffixes.len().try_into()?,
         word_rules: u16::try_from(table.words.len())?.to_le_bytes(),
         string_bytes: u16::try_from(table.strings.len())?.to_le_bytes(),
-        blocks: u16::try_from(blocks)?.to_le_bytes(),
+        blocks: u16::try_from(weights.len() / BLOCK)?.to_le_bytes(),
         known_tokens: u16::try_from(known.len())?.to_le_bytes(),
         asked: [Question::Join, Question::End].map(|question| examples.asked(question)),
     };
@@ -154,7 +170,7 @@ pub fn train(
         templates.0.concat().as_flattened(),
         common.as_flattened(),
         cuts,
-        bytemuck::cast_slice(&weights),
+        bytemuck::cast_slice(weights),
         known.as_flattened(),
         bytemuck::cast_slice(&table.words),
         bytemuck::cast_slice(&table.suffixes),
@@ -163,13 +179,12 @@ pub fn train(
     .concat())
 }
 
-/// A number of weights that grows with the text, and faster with words that spaces do not
-/// delimit.
-fn suitable_weights<'a>(tokens: impl Iterator<Item = &'a surface::Token>) -> usize {
+/// A size that grows with the text, and faster with words that spaces do not delimit.
+fn suitable_weights<'a>(tokens: impl Iterator<Item = &'a surface::Token>, clitics: bool) -> usize {
     let load = |token: &surface::Token| {
         let hard = token.class() == Class::Unspaced || token.form.contains(' ');
         if hard { 16 } else { 1 }
     };
     let load: usize = tokens.map(load).sum();
-    (load / 8).next_power_of_two().clamp(32 * BLOCK, 1024 * BLOCK)
+    (load.next_power_of_two() / 64 * 11).clamp(if clitics { 128 } else { 32 } * BLOCK, 1024 * BLOCK)
 }

@@ -34,6 +34,7 @@ const JOIN: &[Template] = &templates![
     [SIDES, ROLE + 2, ROLE + 3],
     [SIDES, PART + 2, PART + 3],
     [SIDES, OUTLINE + 4, PART + 4],
+    [CROSSING, AHEAD, ROLE + 4],
 ];
 
 /// More of those, for a script whose atoms are single characters.
@@ -77,6 +78,10 @@ const END: &[Template] = &templates![
     [SITUATION, PART + 3, PART + 4],
     [SITUATION, PART + 1, PART + 2],
     [SITUATION, PART + 2, ROLE + 3],
+    [SIDES, OUTLINE + 1],
+    [SIDES, OPEN],
+    [TOKEN, OUTLINE + 3],
+    [RIGHT_KIND, PART + 3, PART + 4, PART + 5],
     [SITUATION, FIRST_PART, LENGTH],
 ];
 

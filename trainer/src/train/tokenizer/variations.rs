@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rand::Rng;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, IteratorRandom};
 use sprig_core::text::{Class, Kind, class};
 
 use super::augment::{is_closed, is_name, respell};
@@ -51,6 +51,10 @@ impl<'a> Variations<'a> {
             |sentence: &&Tokens| words.category(&sentence[0].form) == Some(Category::Opener);
 
         let mut abbreviations = distinct(&is_abbreviation);
+        // The commonest have most to unlearn, as the treebank shows them inside sentences.
+        abbreviations.extend(
+            tokens().filter(|it| is_abbreviation(it)).map(|it| it.form.as_str()).step_by(2),
+        );
         abbreviations.extend(lexicon.anywhere.iter().map(String::as_str));
         abbreviations.retain(|&form| {
             form.ends_with('.') && !lexicon.before_names.iter().any(|title| title == form)
@@ -61,7 +65,9 @@ impl<'a> Variations<'a> {
         let mut endings = BTreeMap::<String, usize>::new();
         for token in tokens().filter(|token| token.class() == Class::Digit) {
             let ending = token.form.trim_start_matches(|it| class(it) == Class::Digit);
-            *endings.entry(ending.to_lowercase()).or_default() += 1;
+            if ending.chars().all(char::is_alphabetic) {
+                *endings.entry(ending.to_lowercase()).or_default() += 1;
+            }
         }
         let reports = |token: &&Token| token.reports && words.count(&token.form) > 0;
         Self {
@@ -83,16 +89,16 @@ impl<'a> Variations<'a> {
         let mut second = untaught(self.sentences.choose(random)?);
         match random.random_range(0..100) {
             0..6 => replace_word(&mut first, [invent::address(random)], random),
-            6..46 => replace_word(&mut first, self.technical(random), random),
-            46..58 => self.mark_up(&mut first, random),
-            58..68 => self.abbreviate(&mut first, random),
-            68..72 => self.exclaim_in_title(&mut first, random),
-            72..79 => {
+            6..42 => replace_word(&mut first, self.technical(random), random),
+            42..54 => self.mark_up(&mut first, random),
+            54..64 => self.abbreviate(&mut first, random),
+            64..68 => self.exclaim_in_title(&mut first, random),
+            68..78 => {
                 second = untaught(self.openers.choose(random)?);
                 self.end_in_abbreviation(&mut first, random)
             }
-            79..82 => self.abbreviate_before_name(&mut first, random),
-            82..89 => self.report(&mut first, random),
+            78..81 => self.abbreviate_before_name(&mut first, random),
+            81..89 => self.report(&mut first, random),
             89..93 => tighten(&mut first, random),
             93..96 => trail_off(&mut first, random),
             _ => {
@@ -116,6 +122,12 @@ impl<'a> Variations<'a> {
             0..3 => vec![invent::file_name(&self.small, random)],
             3..7 => vec![invent::code(&self.small, random)],
             7 => vec![invent::identifier(&self.small, random)],
+            8 if let Some(ending) =
+                self.ordinals.iter().filter(|it| it.len() > 1).choose(random)
+                && random.random_bool(0.3) =>
+            {
+                vec![invent::number(3, random) + ending]
+            }
             _ => match invent::quantity(random) {
                 parts if self.ordinals.contains(&parts[1].to_lowercase()) => vec![parts.concat()],
                 parts => parts.into(),

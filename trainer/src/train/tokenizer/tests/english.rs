@@ -1,12 +1,15 @@
 //! What `en_ewt` and its copies teach about English as people write it.
 
+use rayon::prelude::*;
+use sprig_core::text::layout::FULL_LINE;
+
 use super::*;
 
 /// The default, the shipped models' settings, and those at the size for `en-nano`.
 const SETTINGS: [&str; 3] = ["", "language = 'en'", "language = 'en'\nweights = 13653"];
 
 static SECTIONS: LazyLock<Option<Vec<Vec<u8>>>> = LazyLock::new(|| {
-    SETTINGS.iter().map(|it| train_on_treebank("en_ewt/en_ewt-ud-train.conllu", it)).collect()
+    SETTINGS.par_iter().map(|it| train_on_treebank("en_ewt/en_ewt-ud-train.conllu", it)).collect()
 });
 
 fn sections() -> impl Iterator<Item = (&'static str, &'static Vec<u8>)> {
@@ -52,11 +55,32 @@ fn each_example_is_right() {
 }
 
 #[test]
+#[expect(clippy::print_stdout, reason = "the manual's figure")]
 fn nine_in_ten_hard_cases_are_right() {
     for (settings, section) in sections() {
         let (cases, failed) = failures(section, "hard-cases.txt");
         println!("{} of {cases} with {settings:?}; not {failed:#?}", cases - failed.len());
         assert!(cases >= 200 && failed.len() * 10 <= cases, "{settings}");
+    }
+}
+
+#[test]
+fn wrapped_prose_reads_as_unwrapped() {
+    let sentences = treebank::read(root().join("tests/data/sample.conllu")).unwrap();
+    let prose = sentences.iter().map(Sentence::text).filter(|text| text.ends_with('.'));
+    let prose = Vec::from_iter(prose).join(" ");
+    for (_, section) in sections() {
+        let unwrapped = read_with(section, &prose, CUT, 256);
+        for width in [FULL_LINE, 60, 72, 80] {
+            let (mut wrapped, mut column) = (String::new(), 0);
+            for word in prose.split(' ') {
+                let breaks = column + word.chars().count() > width;
+                wrapped.extend((column > 0).then_some(if breaks { '\n' } else { ' ' }));
+                wrapped += word;
+                column = if breaks { 0 } else { column } + word.chars().count() + 1;
+            }
+            assert!(read_with(section, &wrapped, CUT, 256) == unwrapped, "at {width}");
+        }
     }
 }
 

@@ -396,6 +396,26 @@ fn a_treebank_without_spacing_still_teaches_punctuation() {
 }
 
 #[test]
+fn any_treebank_trains() {
+    let mut random = Pcg64Mcg::seed_from_u64(5);
+    let tokens = [
+        "a", "The", "said", "U.S.", ".", ".", "!|", "\"|", ",", "1", "a~b", "É+é", "中|", "x=y+z",
+        "a-b=a+b",
+    ];
+    for _ in 0..100 {
+        let mut sentence = || {
+            let length = random.random_range(1..8);
+            Vec::from_iter((0..length).map(|_| *tokens.choose(&mut random).unwrap())).join(" ")
+        };
+        let sentences = treebank(&[(); 20].map(|()| sentence()).join("\n"));
+        let settings = Settings { clitics: Some(random.random()), ..Settings::default() };
+        let section = train(&sentences, &settings, 1, &()).unwrap();
+        let (tokenizer, text) = (Tokenizer::open(&section).unwrap(), hard_text(&mut random));
+        assert_covers(&tokenizer, &text, &spans(&tokenizer, &text, CUT, 9, &mut Hook::default()));
+    }
+}
+
+#[test]
 fn training_depends_only_on_its_seed() {
     let section = |seed| train(&treebank(SENTENCES), &Settings::default(), seed, &()).unwrap();
     assert_eq!(section(1), section(1));

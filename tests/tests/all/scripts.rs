@@ -3,12 +3,11 @@
 
 use std::process::Command;
 
-use sprig_trainer::device::boards::STM32F405;
-use sprig_trainer::device::firmware::{Build, compile};
+use sprig_trainer::device::{Build, STM32F405, compile};
 use sprig_trainer::treebank::{self, Sentence};
 
 use crate::c;
-use crate::device::same_on;
+use crate::device::emulated::same_on;
 use crate::support::{Scratch, fails, root, run, succeeds};
 
 const LANGUAGES: [&str; 2] = ["hebrew", "vietnamese"];

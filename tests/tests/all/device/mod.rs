@@ -1,6 +1,6 @@
 //! The firmware and `trainer device`: on a mock serial line, under QEMU and on a pseudo-terminal.
 
-mod emulated;
+pub mod emulated;
 mod extras;
 mod image;
 pub mod mock;

@@ -199,8 +199,13 @@ impl Facts {
     }
 
     #[inline]
-    pub fn feature(&self, [first, rest @ ..]: &Template) -> u32 {
-        rest.iter().fold(self.get(*first), |sum, &fact| mix(sum, self.get(fact)))
+    pub fn feature(&self, &[first, second, third, last]: &Template) -> u32 {
+        let mut sum = self.get(third);
+        // Most templates are short, and their padding changes nothing.
+        if [first, second] != [NONE; 2] {
+            sum = mix(mix(self.get(first), self.get(second)), sum);
+        }
+        mix(sum, self.get(last))
     }
 }
 

@@ -79,7 +79,7 @@ impl Sentences<'_, '_> {
 #[doc(hidden)]
 pub struct Window<'t> {
     text: &'t str,
-    /// The end of the last sentence, or of the text once only white space is left.
+    /// The end of the last sentence, or of the last text once only white space is left.
     pub position: usize,
     continues: bool,
 }
@@ -108,6 +108,13 @@ impl<'t> Window<'t> {
                 Ok(false) => return None,
                 Err(error) => return Some(Err(error)),
             }
+        }
+        if self.continues && matches!(words, Ok(0)) {
+            // The next word must know whether it opens a line, so it keeps a line end or else a space.
+            let gap = self.text.as_bytes().get(self.position..).unwrap_or_default();
+            let line_end = gap.iter().rposition(|byte| matches!(byte, b'\n'..=b'\r'));
+            let last = self.text.floor_char_boundary(self.text.len() - 1);
+            end = line_end.map_or(last, |offset| self.position + offset);
         }
         self.position = end;
         (!matches!(words, Ok(0))).then_some(words)

@@ -14,7 +14,8 @@ pub const SPRIG_CUT: u32 = 1;
 
 /// A flag: more of the running text is to come. It may then end inside a character, and a
 /// sentence that later text could change is held back: the tree has no words. Keep the text from
-/// `position` on, and add to it. Leave the flag out for the last of it, or if the buffer is full.
+/// `position` on, and add to it. Leave the flag out for the last of it, or if a full buffer gives
+/// no tree; the text must then end at a whole character.
 pub const SPRIG_CONTINUES: u32 = 2;
 
 /// For the functions that end in `_with`. Fill it in, with zeros for what is not used.

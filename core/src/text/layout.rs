@@ -69,6 +69,8 @@ impl Boundary<'_> {
         } else if (mark == b'.'.into() || mark == b')'.into())
             && self.atom(2).spaced
             && matches!((first.kind, length), (Kind::Digits, ..=2) | (Kind::Lower | Kind::Title, 1))
+            // Within a line, a capital is an initial.
+            && (first.kind != Kind::Title || first.opens_line)
             && let Some(&count) = self.text().as_bytes().get((first.end as usize).wrapping_sub(1))
         {
             return Marker { mark: mark as u8, count };

@@ -216,7 +216,7 @@ fn a_words_tag_and_features_follow_its_relation() {
     };
     let tags = ["det", "mark", "obj"].map(|relation| under(["know", "that", "work"], relation));
     assert_eq!(tags, ["DET _", "SCONJ _", "PRON _"]);
-    let cases = ["nsubj", "obj"].map(|relation| under(["let", "you", "know"], relation));
+    let cases = ["nsubj", "obj"].map(|relation| under(["make", "it", "work"], relation));
     assert_eq!(cases, ["PRON Nom", "PRON Acc"]);
 }
 

@@ -45,3 +45,20 @@ fn windows_of_any_size_give_the_sentences_of_the_whole_text() {
         }
     }
 }
+
+#[test]
+fn white_space_that_comes_alone_still_tells_where_lines_start() {
+    let model = Model::open(sprig_models::PT).unwrap();
+    let mut workspace = vec![0; model.workspace_size(40)];
+    let mut parser = Parser::new(&model, &mut workspace, 40).unwrap();
+    for indent in ["", "  ", "\n  ", " \r\n\n\t"] {
+        let text = format!("{indent}ligue a luz\n  feche a porta\n\n  1. Abra\n  2. Saia  ");
+        let (mut whole, mut streamed, mut start) = (Vec::new(), Vec::new(), 0);
+        drain(parser.parse_text(&text), 0, &mut whole);
+        for end in 1..=text.len() {
+            start += drain(parser.parse_window(&text[start..end]), start, &mut streamed);
+        }
+        drain(parser.parse_text(&text[start..]), start, &mut streamed);
+        assert_eq!(streamed, whole, "{indent:?}");
+    }
+}

@@ -14,9 +14,6 @@ use crate::train::loss::tree_likelihood;
 /// An arc whose gradient is smaller than this is left out of the backward pass. Most are.
 const NEGLIGIBLE: f32 = 1e-5;
 
-/// What the bundles' loss counts for, beside the others. At 1 it cost the trees 0.3 of LAS.
-const BUNDLE_WEIGHT: f32 = 0.5;
-
 /// What the output stages computed for a batch.
 #[derive(Default)]
 pub struct Scoring {
@@ -275,8 +272,8 @@ impl Scoring {
         let mut loss = 0.0;
         for (target, scores) in zip(targets, labelling.scores.chunks_exact_mut(output.outputs())) {
             let right = bundles.targets.get(usize::from(target)).map_or(&[][..], Vec::as_slice);
-            loss += f64::from(BUNDLE_WEIGHT) * cross_entropy_of_any(scores, right);
-            scores.iter_mut().for_each(|gradient| *gradient *= BUNDLE_WEIGHT);
+            loss += f64::from(morphology.weight) * cross_entropy_of_any(scores, right);
+            scores.iter_mut().for_each(|gradient| *gradient *= morphology.weight);
         }
         let mut d_folded = vec![0.0; folded.len()];
         labelling.output_backward(&output, &folded, &mut d_folded);

@@ -19,6 +19,8 @@ use crate::train::layers::{Layout, Linear};
 pub struct Morphology<'a> {
     pub bundles: &'a Bundles,
     pub head: LabelHead,
+    /// What its loss counts for, beside the others.
+    pub weight: f32,
     /// An output for each attribute.
     shared: Linear,
     /// Each bundle beside each of its attributes.
@@ -26,7 +28,7 @@ pub struct Morphology<'a> {
 }
 
 impl<'a> Morphology<'a> {
-    pub fn new(bundles: &'a Bundles, head: LabelHead, layout: &mut Layout) -> Self {
+    pub fn new(bundles: &'a Bundles, head: LabelHead, weight: f32, layout: &mut Layout) -> Self {
         let (mut numbers, mut attributes) = (BTreeMap::new(), Vec::new());
         for (index, bundle) in bundles.all.iter().enumerate() {
             for (column, value) in &bundle.values {
@@ -37,7 +39,7 @@ impl<'a> Morphology<'a> {
             }
         }
         let shared = Linear::new(layout, head.output.inputs(), numbers.len(), |_| 0.0);
-        Self { bundles, head, shared, attributes }
+        Self { bundles, head, weight, shared, attributes }
     }
 
     /// The output layer with the attributes added in, and the values that it lies in.

@@ -187,7 +187,8 @@ impl<'a> Network<'a> {
         } else if !bundles.all.is_empty() {
             let head = LabelHead::morphology(build, width, known, bundles.all.len())?;
             parts.push(build.end(kinds::MORPHOLOGY));
-            morphology = Some(Morphology::new(bundles, head, &mut build.layout));
+            morphology =
+                Some(Morphology::new(bundles, head, settings.morphology_weight, &mut build.layout));
         }
         let embedding =
             if settings.embedding_bits == 4 { Kind::NibbleEmbedding } else { Kind::Embedding };

@@ -26,6 +26,8 @@ pub struct Settings {
     pub columns: Option<ColumnChoice>,
     /// The width of the head behind XPOS and features.
     pub morphology_width: usize,
+    /// What its loss counts for, beside those of the tags and the tree.
+    pub morphology_weight: f32,
     /// The bits of each value of a word's or an affix's vector, in the int8 model.
     pub embedding_bits: usize,
     /// The highest learning rate, which is reached after `warmup` of the run.
@@ -56,6 +58,7 @@ impl Default for Settings {
             label_width: 64,
             columns: None,
             morphology_width: 48,
+            morphology_weight: 1.0,
             embedding_bits: 8,
             rate: 0.004,
             warmup: 0.05,
@@ -86,6 +89,7 @@ impl Settings {
             ensure!(width.is_multiple_of(step), "{key} is {width}: choose a multiple of {step}");
         }
         within("layers", self.layers, 0..=MAX_LAYERS)?;
+        within("morphology_weight", self.morphology_weight, 0.0..=100.0)?;
         within("rate", self.rate, 0.0..=1000.0)?;
         within("warmup", self.warmup, 0.0..=0.9)?;
         within("weight_decay", self.weight_decay, 0.0..=10.0)?;

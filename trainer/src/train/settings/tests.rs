@@ -32,6 +32,8 @@ fn the_common_keys_are_the_common_fields() {
     let common = Common {
         tags: Some(TagColumn::Upos),
         name: Some("a".into()),
+        language: Some("a".into()),
+        credits: Some("a".into()),
         flash: Some(Bytes(1)),
         ram: Some(Bytes(1)),
         max_words: Some(1),

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use rand::Rng;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, IteratorRandom};
 use sprig_core::text::Spelling;
 
 use super::multiwords::Table;
@@ -55,7 +55,16 @@ impl<'a> Contexts<'a> {
 
     pub fn copy(&self, random: &mut impl Rng) -> Vec<Paragraph> {
         let draws = self.ambiguous.values().flat_map(|tokens| [tokens; DRAWS]);
-        draws.filter_map(|tokens| self.draw(tokens.choose(random)?, random)).collect()
+        let draw = |tokens: &Vec<&Token>| {
+            // A reading with under a quarter of the uses would else be learned for few neighbours.
+            let drawn = tokens.choose(random)?;
+            let others = tokens.iter().filter(|it| it.words.len() != drawn.words.len());
+            let is_rare = 4 * others.clone().count() < tokens.len();
+            let other =
+                (is_rare && random.random_bool(1.0 / 3.0)).then(|| others.choose(random)).flatten();
+            self.draw(other.unwrap_or(drawn), random)
+        };
+        draws.filter_map(draw).collect()
     }
 
     fn draw(&self, token: &Token, random: &mut impl Rng) -> Option<Paragraph> {

@@ -26,6 +26,8 @@ pub struct Layouts<'a> {
     verbs: Vec<&'a [Token]>,
     /// The prepositions that end a verb's phrase, as in "turn it off".
     particles: Vec<&'a Token>,
+    /// Those that stand before a number.
+    prepositions: Vec<&'a Token>,
 }
 
 impl<'a> Layouts<'a> {
@@ -52,7 +54,11 @@ impl<'a> Layouts<'a> {
         }
         let last = verbs.iter().filter_map(|phrase| phrase.last());
         let particles = last.filter(|token| token.part == Part::Preposition).collect();
-        Self { paragraphs, closed, short, nouns, verbs, particles }
+        let pairs = sentences().flat_map(|sentence| sentence.windows(2));
+        let counted =
+            pairs.filter(|it| it[0].part == Part::Preposition && it[1].class() == Class::Digit);
+        let prepositions = counted.map(|it| &it[0]).collect();
+        Self { paragraphs, closed, short, nouns, verbs, particles, prepositions }
     }
 
     pub fn draw(&self, random: &mut impl Rng) -> Option<Paragraph> {
@@ -184,7 +190,11 @@ impl<'a> Layouts<'a> {
                     item.push(Token { taught: false, ..Token::new("-", Gap::Space) });
                     item.extend(self.utterance(true, random)?);
                 } else {
-                    item.push(Token::new(&(count + 3).to_string(), Gap::None));
+                    // After a preposition, even the list's next number is none.
+                    let before = self.prepositions.choose(random).filter(|_| random.random());
+                    item.extend(before.map(|it| Token::new(&it.form, Gap::Space)));
+                    let number = count + if before.is_some() { 2 } else { 3 };
+                    item.push(Token::new(&number.to_string(), Gap::None));
                     item.push(Token::new(".", Gap::Space));
                     list.push(std::mem::replace(&mut item, self.utterance(false, random)?));
                     list.push(item);

@@ -9,7 +9,7 @@ use sprig_core::text::{Class, Kind, class};
 
 use super::augment::{is_closed, is_name, respell};
 use super::surface::{Gap, Paragraph, Token, Tokens};
-use super::vocabulary::{Category, Words};
+use super::vocabulary::{Category, Part, Words};
 use super::{Lexicon, invent};
 
 /// The fewest tokens in a sentence that is changed.
@@ -26,6 +26,8 @@ pub struct Variations<'a> {
     names: Vec<&'a str>,
     /// Verbs that report speech, as often as they occur.
     reporting: Vec<&'a str>,
+    /// The ends of sentences, each from a verb that never reports speech and has an object.
+    deeds: Vec<&'a [Token]>,
     /// Those that may end a sentence, with their full stops.
     abbreviations: Vec<&'a str>,
     /// Whether the treebank leaves an abbreviation its full stop.
@@ -70,8 +72,15 @@ impl<'a> Variations<'a> {
             }
         }
         let reports = |token: &&Token| token.reports && words.count(&token.form) > 0;
+        let speech = BTreeSet::from_iter(tokens().filter(|it| it.reports).map(|it| &it.form));
+        let is_deed = |rest: &&[Token]| {
+            matches!(rest, [verb, next, ..] if verb.part == Part::Inflected && !speech.contains(&verb.form)
+                && matches!(next.part, Part::Determiner | Part::Pronoun))
+        };
+        let ends = sentences.iter().flat_map(|it| (0..it.len()).map(|start| &it[start..]));
         Self {
             words,
+            deeds: ends.filter(is_deed).collect(),
             openers: sentences.iter().copied().filter(opens).collect(),
             sentences,
             small: distinct(&|token| token.is_word() && token.class() != Class::Upper),
@@ -98,7 +107,11 @@ impl<'a> Variations<'a> {
                 self.end_in_abbreviation(&mut first, random)
             }
             78..81 => self.abbreviate_before_name(&mut first, random),
-            81..89 => self.report(&mut first, random),
+            81..87 => self.report(&mut first, random),
+            87..89 => {
+                second = self.narrate(random)?;
+                quote(&mut first, random)
+            }
             89..93 => tighten(&mut first, random),
             93..96 => trail_off(&mut first, random),
             _ => {
@@ -233,14 +246,15 @@ impl<'a> Variations<'a> {
         Some(())
     }
 
-    /// Quotes the sentence as a question or a cry, and says whose it is.
+    /// A sentence in which someone does something other than speak.
+    fn narrate(&self, random: &mut impl Rng) -> Option<Tokens> {
+        let name = Token::new(self.names.choose(random)?, Gap::Space);
+        Some(untaught(&[&[name], *self.deeds.choose(random)?].concat()))
+    }
+
+    /// Quotes the sentence, and says whose it is.
     fn report(&self, tokens: &mut Tokens, random: &mut impl Rng) -> Option<()> {
-        let quote = if random.random_bool(0.8) { "\"" } else { "'" };
-        *tokens.last_mut()? = Token::new(if random.random() { "?" } else { "!" }, Gap::None);
-        let word = tokens.len() - 2;
-        tokens[word].gap = Gap::None;
-        tokens.insert(0, Token::new(quote, Gap::None));
-        tokens.push(Token::new(quote, Gap::Space));
+        quote(tokens, random)?;
         let (speaker, mut verb) = (tokens.len(), (*self.reporting.choose(random)?).to_owned());
         for _ in 0..if random.random_bool(0.8) { 1 } else { 2 } {
             let name = match random.random_range(0..10) {
@@ -276,6 +290,17 @@ impl<'a> Variations<'a> {
         tokens[speaker..].iter_mut().for_each(|token| token.taught = false);
         Some(())
     }
+}
+
+/// Quotes the sentence as a question or a cry.
+fn quote(tokens: &mut Tokens, random: &mut impl Rng) -> Option<()> {
+    let quote = if random.random_bool(0.8) { "\"" } else { "'" };
+    *tokens.last_mut()? = Token::new(if random.random() { "?" } else { "!" }, Gap::None);
+    let word = tokens.len() - 2;
+    tokens[word].gap = Gap::None;
+    tokens.insert(0, Token::new(quote, Gap::None));
+    tokens.push(Token::new(quote, Gap::Space));
+    Some(())
 }
 
 fn is_abbreviation(token: &Token) -> bool {

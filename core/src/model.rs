@@ -93,6 +93,11 @@ impl<'a> Model<'a> {
         self.container.bytes
     }
 
+    /// An optional section, which another crate may keep its tables in.
+    pub fn section(&self, kind: &str) -> Option<&'a [u8]> {
+        self.container.section(kind).map(|(_, bytes)| bytes)
+    }
+
     /// Whether it computes in float. An int8 model uses integers only.
     pub fn is_float(&self) -> bool {
         self.float

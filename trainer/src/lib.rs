@@ -9,6 +9,7 @@
 //! | parse many texts on all cores | [`CorpusParser`] |
 //! | train | [`Training`] |
 //! | score a model or a parsed file | [`Evaluator`] |
+//! | compile, run and score voice commands | [`CommandsBuild`], [`Commands`] |
 //!
 //! ```no_run
 //! use sprig_trainer::{Evaluator, Export, Metric, Training};
@@ -51,6 +52,8 @@ mod plot;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[doc(hidden)]
+pub mod commands;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod device;
@@ -72,6 +75,9 @@ pub mod treebank;
 #[doc(hidden)]
 pub use train::layers as nn;
 
+pub use commands::{
+    BuiltCommands, CommandParser, CommandScores, Commands, CommandsBuild, Home, Miss,
+};
 pub use error::{Error, ErrorKind};
 pub use eval::{Evaluator, Metric, Scores};
 pub use models::{Document, Export, OwnedModel};

@@ -1,12 +1,12 @@
 //! `trainer export`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::budget::Budget;
 use super::columns::Without;
-use crate::{Export, OwnedModel};
+use crate::{Commands, Export, OwnedModel, models};
 
 /// Write a model to a file, in int8 if asked
 #[derive(clap::Args)]
@@ -39,24 +39,49 @@ enum Format {
     Model,
     /// An aligned array in C, named after the output file
     C,
+    /// A Rust module with the intents and slots of a file from `trainer commands build`
+    Rust,
+    /// The same as a C header, whose names start with the output file's
+    Header,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let Budget { flash, ram, max_words } = arguments.budget;
-    let model = OwnedModel::load(&arguments.model)?.export(&Export {
+    let Arguments { model, format, output, .. } = &arguments;
+    let options = Export {
         quantize: arguments.quantize,
-        embedding_bits: arguments.embedding_bits.map(|bits| bits.parse()).transpose()?,
+        embedding_bits: arguments.embedding_bits.as_ref().map(|bits| bits.parse()).transpose()?,
         without: arguments.without.columns(),
         flash: flash.map(|bytes| bytes.0),
         ram: ram.map(|bytes| bytes.0),
         max_words,
-    })?;
-    match arguments.format {
-        Format::Model => model.save(&arguments.output)?,
-        Format::C => model.save_as_c(&arguments.output)?,
+    };
+    let save_commands = match format {
+        Format::Model => |it: &Commands, path: &Path| it.save(path),
+        Format::C => |it: &Commands, path: &Path| it.save_as_c(path),
+        Format::Rust => |it: &Commands, path: &Path| it.save_intents_as_rust(path),
+        Format::Header => |it: &Commands, path: &Path| it.save_intents_as_header(path),
+    };
+    match (Commands::load(model), format) {
+        (Ok(commands), _) => {
+            let exported = commands.export(&options)?;
+            if exported.as_bytes() != commands.as_bytes() {
+                models::check_spares(output, model, "the model that this export is cut down from")?;
+            }
+            save_commands(&exported, output)?;
+            note!("wrote {} ({} intents)", output.display(), exported.grammar().intents().count());
+        }
+        (Err(error), Format::Rust | Format::Header) => return Err(error.into()),
+        (Err(_), Format::Model | Format::C) => {
+            let model = OwnedModel::load(model)?.export(&options)?;
+            match format {
+                Format::C => model.save_as_c(output)?,
+                _ => model.save(output)?,
+            }
+            let numbers = if model.model().is_float() { "float" } else { "int8" };
+            let (name, bytes) = (output.display(), model.model().as_bytes().len());
+            note!("wrote {name} ({numbers}, {bytes} bytes)");
+        }
     }
-    let numbers = if model.model().is_float() { "float" } else { "int8" };
-    let (name, bytes) = (arguments.output.display(), model.model().as_bytes().len());
-    note!("wrote {name} ({numbers}, {bytes} bytes)");
     Ok(())
 }

@@ -3,6 +3,7 @@
 mod budget;
 mod calibrate;
 mod columns;
+mod commands;
 mod compare;
 mod device;
 mod eval;
@@ -30,6 +31,7 @@ enum Command {
     Compare(compare::Arguments),
     Inspect(inspect::Arguments),
     Device(device::Arguments),
+    Commands(commands::Arguments),
     /// Print completions for a shell
     #[command(after_help = "Example:\n  source <(trainer completions bash)")]
     Completions {
@@ -47,6 +49,7 @@ pub fn main() -> ExitCode {
         Command::Compare(arguments) => compare::run(arguments),
         Command::Inspect(arguments) => inspect::run(arguments),
         Command::Device(arguments) => device::run(arguments),
+        Command::Commands(arguments) => commands::run(arguments),
         Command::Calibrate(arguments) => calibrate::run(arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -75,7 +75,7 @@ impl Budget {
         Ok(())
     }
 
-    fn bound(&self) -> usize {
+    pub fn bound(&self) -> usize {
         self.max_words.unwrap_or(DEFAULT_MAX_WORDS).into()
     }
 

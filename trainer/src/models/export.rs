@@ -35,7 +35,7 @@ impl Export {
         Self { quantize: true, ..Self::default() }
     }
 
-    fn budget(&self) -> anyhow::Result<Budget> {
+    pub(crate) fn budget(&self) -> anyhow::Result<Budget> {
         let Self { flash, ram, max_words, .. } = *self;
         let budget = Budget { flash: flash.map(Bytes), ram: ram.map(Bytes), max_words };
         within("max_words", max_words.map_or(1, usize::from), 1..=MAX_WORDS)?;

@@ -8,6 +8,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use sprig_commands::Grammar;
 use sprig_core::Model;
 use sprig_core::format::container::MAGIC;
 #[cfg(feature = "models")]
@@ -35,6 +36,10 @@ pub struct ModelBytes {
 
 fn shipped(name: &Path) -> Option<&'static [u8]> {
     SHIPPED.iter().find(|(known, _)| name.as_os_str() == *known).map(|&(_, bytes)| bytes)
+}
+
+pub fn is_shipped(name: &str) -> bool {
+    shipped(Path::new(name)).is_some()
 }
 
 /// Reads a shipped model or a file. A file with a shipped model's name is `./en`.
@@ -88,7 +93,14 @@ pub fn check_spares(output: &Path, input: &Path, role: &str) -> Result<()> {
 impl ModelBytes {
     /// Checks the bytes. An error names their source.
     pub fn open(&self) -> Result<Model<'_>> {
-        Model::open(&self.bytes).with_context(|| self.source.clone())
+        Model::open(&self.bytes).or_else(|error| {
+            let source = &self.source;
+            ensure!(
+                Grammar::open(&self.bytes).is_err(),
+                "{source} has commands and no parser: use it with `trainer commands`"
+            );
+            Err(error).context(source.clone())
+        })
     }
 
     pub fn bytes(&self) -> &[u8] {

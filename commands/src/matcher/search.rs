@@ -1,0 +1,534 @@
+//! Every way in which one template matches a text, in hassil's order.
+//!
+//! It backtracks on a stack in the workspace. A thread stops where another has been with as good a
+//! score, so options and permutations do not multiply.
+
+use bytemuck::Zeroable;
+
+use super::Budget;
+use super::context::{IN_SCENE, supplied};
+use super::state::{Capture, Choice, Frame, Thread, Visit, mix};
+use crate::table::{Block, Cursor, MAX_PERMUTED, Table, first_bit, node};
+use crate::text::{Buffer, count_characters, fold, is_letter, match_phrase};
+use crate::{MAX_PHRASE_BYTES, Number, Reason, Scene};
+
+/// The steps of a template after which states are remembered. Nearly all end sooner.
+const PATIENCE: u32 = 256;
+
+/// Marks the way of a slot's number as the count of its readings that have been tried.
+const AGAIN: u32 = 1 << 31;
+
+/// A slot's number, while it is read.
+///
+/// A number takes many frames and choices. They are dropped once it has a value, and its next
+/// reading is found by reading it again, so that a template needs room for only one at a time.
+#[derive(Clone, Copy)]
+pub struct Reciting {
+    /// The choice that will read it again.
+    choice: usize,
+    tried: u32,
+    found: u32,
+}
+
+pub struct Search<'s> {
+    pub table: Table<'s>,
+    pub scene: &'s dyn Scene,
+    pub text: &'s [u8],
+    pub unspaced: bool,
+    pub frames: &'s mut [Frame],
+    pub choices: &'s mut [Choice],
+    pub captures: &'s mut [Capture],
+    pub visits: &'s mut [Visit],
+    pub block: Block,
+    pub thread: Thread,
+    /// The choices that wait.
+    pub waiting: usize,
+    pub steps: u32,
+    pub number: Option<Reciting>,
+    /// Set when a stack is full, which only a damaged table brings about.
+    pub is_broken: bool,
+}
+
+/// What a thread does next.
+enum Next {
+    Enter(u32),
+    Continue,
+    Fail,
+}
+
+impl Search<'_> {
+    /// Prepares to match a template, if the scene's context allows it.
+    pub fn start(&mut self, root: u32, block: Block) {
+        (self.block, self.waiting, self.steps, self.number) = (block, 0, 0, None);
+        if let Some(keys) = supplied(self.table, self.scene, &block, None) {
+            self.thread = Thread { keys, flags: Thread::SPACED, ..Thread::zeroed() };
+            self.choose(root, 0);
+        }
+    }
+
+    /// Finds the next match, and leaves it in `thread` and `captures`.
+    pub fn next_match(&mut self, budget: &mut Budget) -> Result<bool, Reason> {
+        let mut next = Next::Fail;
+        loop {
+            budget.spend(1)?;
+            self.steps += 1;
+            if self.steps == PATIENCE {
+                self.visits.fill(Visit::zeroed());
+            }
+            let (node, way) = match next {
+                Next::Enter(node) => (node, 0),
+                Next::Fail if self.is_broken => return Err(Reason::TooHard),
+                Next::Fail => {
+                    let Some(last) = self.waiting.checked_sub(1) else { return Ok(false) };
+                    let choice = &self.choices[last];
+                    (self.waiting, self.thread) = (last, choice.thread);
+                    (choice.node, choice.way)
+                }
+                Next::Continue => {
+                    let mut items = self.table.at(self.thread.cursor);
+                    match items.index() {
+                        0 if self.thread.frame == 0 && self.finish() => return Ok(true),
+                        0 => {
+                            next = self.leave().unwrap_or(Next::Fail);
+                            continue;
+                        }
+                        item => {
+                            let rest = items.at;
+                            self.thread.cursor = if items.byte() == 0 { 0 } else { rest };
+                            (item, 0)
+                        }
+                    }
+                }
+            };
+            next = self.enter(node, way, budget)?.unwrap_or(Next::Fail);
+        }
+    }
+
+    fn enter(&mut self, node: u32, way: u32, budget: &mut Budget) -> Result<Option<Next>, Reason> {
+        let mut fields = self.table.at(node);
+        Ok(match fields.byte() {
+            node::TEXT => {
+                fields.byte();
+                let weight = fields.byte();
+                self.literal(node, way, fields.bytes(), weight)
+            }
+            node::SEQUENCE => {
+                let is_ready = self.thread.cursor == 0 || self.push(0, 0).is_some();
+                self.thread.cursor = fields.at;
+                is_ready.then_some(Next::Continue)
+            }
+            node::ALTERNATIVES if way == 0 && self.was_here(node) => None,
+            node::ALTERNATIVES => {
+                self.alternative(node, if way == 0 { fields } else { self.table.at(way) })
+            }
+            node::PERMUTATION => self.permute(node, way, fields),
+            node::RULE => Some(Next::Enter(fields.index())).filter(|_| self.may_start(node)),
+            node::SLOT if way == 0 && self.was_here(node) => None,
+            node::SLOT => return self.slot(node, way, budget),
+            node::VALUE => self.enter_value(node).map(|()| Next::Enter(fields.index())),
+            node::WILDCARD => self.open_wildcard(),
+            node::RANGE => self.enter_range(node, way, fields),
+            node::ADD => {
+                self.thread.sum = self.thread.sum.saturating_add(fields.number());
+                Some(Next::Continue)
+            }
+            node::DIGITS => self.digits(fields.byte()),
+            node::AHEAD => {
+                let rest = self.rest().trim_ascii_start();
+                rest.starts_with(fields.bytes()).then_some(Next::Continue)
+            }
+            _ if node == IN_SCENE => self.given_again(way),
+            _ => None,
+        })
+    }
+
+    fn rest(&self) -> &[u8] {
+        self.text.get(self.thread.at.into()..).unwrap_or_default()
+    }
+
+    fn choose(&mut self, node: u32, way: u32) {
+        match self.choices.get_mut(self.waiting) {
+            Some(choice) => {
+                *choice = Choice { thread: self.thread, node, way };
+                self.waiting += 1;
+            }
+            None => self.is_broken = true,
+        }
+    }
+
+    fn frame(&self) -> Option<&Frame> {
+        self.frames.get(usize::from(self.thread.frame).checked_sub(1)?)
+    }
+
+    /// Enters a node, and remembers what follows it.
+    fn push(&mut self, node: u32, done: u16) -> Option<()> {
+        let Thread { sum, cursor, slot, frame: parent, at, flags, .. } = self.thread;
+        let mut path = mix(self.frame().map_or(0, |frame| frame.path), cursor);
+        if node != 0 {
+            path = mix(mix(path, node), done.into());
+            // A permutation's items may match anywhere, and it needs nothing from where it began.
+            if self.table.at(node).byte() != node::PERMUTATION {
+                let place = u32::from(at) << 16 | u32::from(flags);
+                path = [slot, place, sum as u32].into_iter().fold(path, mix);
+            }
+        }
+        let frame = self.frames.get_mut(usize::from(self.thread.frames));
+        self.is_broken |= frame.is_none();
+        *frame? = Frame { sum, cursor, slot, node, path, parent, at, flags, done };
+        self.thread.frames += 1;
+        (self.thread.frame, self.thread.cursor) = (self.thread.frames, 0);
+        Some(())
+    }
+
+    /// Ends the innermost node.
+    fn leave(&mut self) -> Option<Next> {
+        let frame = *self.frame()?;
+        let mut fields = self.table.at(frame.node);
+        let kind = fields.byte();
+        if kind == node::PERMUTATION && frame.done.count_ones() < fields.offsets().count() as u32 {
+            return if self.was_here(frame.node) {
+                None
+            } else {
+                self.permute(frame.node, 1, fields)
+            };
+        }
+        (self.thread.cursor, self.thread.frame) = (frame.cursor, frame.parent);
+        match kind {
+            node::RANGE => self.leave_range(&frame, fields)?,
+            _ if kind == node::VALUE || frame.node >= IN_SCENE => {
+                self.thread.set(Thread::SPACED, frame.flags & Thread::SPACED != 0);
+                self.fill(&frame, frame.node, 0)?;
+            }
+            _ => {}
+        }
+        Some(Next::Continue)
+    }
+
+    /// Whether the template and the text have both ended, with the context that the block needs.
+    fn finish(&mut self) -> bool {
+        let has_ended = match self.thread.has(Thread::OPEN) {
+            true => self.close_wildcard(self.text.len()).is_some(),
+            false => self.rest().trim_ascii().is_empty(),
+        };
+        has_ended
+            && self.thread.keys.count_ones() as usize
+                == self.table.conditions(self.block.required).count()
+    }
+
+    fn was_here(&mut self, node: u32) -> bool {
+        if self.steps < PATIENCE || self.number.is_some() {
+            return false;
+        }
+        let Thread { sum, cursor, slot, at, keys, best, flags, .. } = self.thread;
+        let pair = |high: u16, low: u16| u32::from(high) << 16 | u32::from(low);
+        let state = [cursor, slot, pair(at, flags), pair(keys, best), sum as u32]
+            .into_iter()
+            .fold(self.frame().map_or(0, |frame| frame.path), mix);
+        let index = mix(state, node) as usize & self.visits.len().wrapping_sub(1);
+        let Some(visit) = self.visits.get_mut(index) else { return false };
+        let score = self.thread.score();
+        if (visit.node, visit.state) == (node, state) && visit.score >= score {
+            return true;
+        }
+        *visit = Visit { node, state, score };
+        false
+    }
+
+    /// False only if the node cannot match here, as its first letter shows.
+    fn may_start(&self, mut node: u32) -> bool {
+        if self.thread.has(Thread::OPEN) {
+            return true;
+        }
+        let letter = self.rest().iter().copied().find(|&byte| is_letter(byte)).unwrap_or(0);
+        for _ in 0..4 {
+            let mut fields = self.table.at(node);
+            match fields.byte() {
+                node::TEXT => return [0, letter].contains(&fields.byte()),
+                node::SEQUENCE | node::VALUE | node::RANGE => node = fields.index(),
+                node::RULE => {
+                    fields.index();
+                    return fields.word() & first_bit(letter) != 0;
+                }
+                node::DIGITS => return letter.is_ascii_digit(),
+                _ => break,
+            }
+        }
+        true
+    }
+
+    fn alternative(&mut self, node: u32, mut items: Cursor) -> Option<Next> {
+        let mut next = || loop {
+            let (way, item) = (items.at, items.index());
+            if item == 0 || self.may_start(item) {
+                break (item != 0).then_some((way, item));
+            }
+        };
+        let (_, item) = next()?;
+        if let Some((way, _)) = next() {
+            self.choose(node, way);
+        }
+        Some(Next::Enter(item))
+    }
+
+    /// Way 0 enters the permutation. Any other tries its items from number `way`, counted from 1.
+    fn permute(&mut self, node: u32, way: u32, items: Cursor) -> Option<Next> {
+        if way == 0 {
+            self.push(node, 0)?;
+        }
+        let frame = *self.frame()?;
+        let mut left = (items.offsets().take(MAX_PERMUTED).zip(0u32..))
+            .filter(|&(_, index)| index + 1 >= way && frame.done >> index & 1 == 0);
+        let (item, index) = left.next()?;
+        if let Some((_, other)) = left.next() {
+            self.choose(node, other + 1);
+        }
+        (self.thread.cursor, self.thread.frame) = (frame.cursor, frame.parent);
+        self.push(node, frame.done | 1 << index)?;
+        Some(Next::Enter(item))
+    }
+
+    fn literal(&mut self, node: u32, way: u32, phrase: &[u8], weight: u8) -> Option<Next> {
+        if self.thread.has(Thread::OPEN) {
+            if phrase.first() == Some(&b' ') {
+                self.thread.flags |= Thread::SPACED | Thread::WHOLE_WORDS;
+            }
+            let Some(&first) = phrase.trim_ascii_start().first() else {
+                return Some(Next::Continue);
+            };
+            let end = self.wildcard_end(way, Some(first).filter(|&it| is_letter(it)))?;
+            self.choose(node, end as u32 + 1);
+            self.close_wildcard(end)?;
+        }
+        let is_exact = self.advance(phrase)?;
+        if is_exact && !self.thread.has(Thread::MUTED) {
+            self.thread.literal = self.thread.literal.saturating_add(weight.into());
+        }
+        Some(Next::Continue)
+    }
+
+    fn advance(&mut self, whole: &[u8]) -> Option<bool> {
+        let (mut phrase, mut at) = (whole, usize::from(self.thread.at));
+        if self.thread.has(Thread::SPACED) {
+            phrase = phrase.trim_ascii_start();
+            at += usize::from(self.text.get(at) == Some(&b' '));
+        }
+        let (end, is_exact) = match_phrase(self.text, at, phrase, self.unspaced)?;
+        self.thread.at = end as u16;
+        self.thread.set(Thread::SPACED, whole.last() == Some(&b' '));
+        Some(is_exact)
+    }
+
+    fn open_wildcard(&mut self) -> Option<Next> {
+        // Nothing would tell where one wildcard ends and the next begins.
+        if self.thread.has(Thread::OPEN) {
+            return None;
+        }
+        let slot = core::mem::take(&mut self.thread.slot);
+        self.capture(Capture { slot, start: self.thread.at, ..Capture::zeroed() })?;
+        if self.table.slot(slot).flags & node::BEST != 0 {
+            self.thread.best = 0;
+        }
+        self.thread.flags |= Thread::OPEN;
+        self.thread.wildcards = self.thread.wildcards.saturating_add(1);
+        Some(Next::Continue)
+    }
+
+    /// The first place from `from` on where the open wildcard can end, before this byte if given.
+    fn wildcard_end(&self, from: u32, next: Option<u8>) -> Option<usize> {
+        let start = self.text.len() - self.rest().trim_ascii_start().len();
+        let whole_words = self.thread.has(Thread::WHOLE_WORDS) && !self.unspaced;
+        ((start + 1).max(from as usize)..self.text.len()).find(|&end| {
+            let (before, byte) = (self.text[end - 1], self.text[end]);
+            next.is_none_or(|next| next == byte)
+                && !matches!(byte, b' ' | 0x80..=0xbf)
+                && (before == b' ' || !whole_words)
+                && !(before.is_ascii_digit() && byte.is_ascii_digit())
+        })
+    }
+
+    fn close_wildcard(&mut self, end: usize) -> Option<()> {
+        let words = self.text.get(self.thread.at.into()..end)?.trim_ascii();
+        let length = Some(count_characters(words) as u16).filter(|&length| length > 0)?;
+        self.captures.get_mut(usize::from(self.thread.captures).checked_sub(1)?)?.end = end as u16;
+        self.thread.swallowed = self.thread.swallowed.saturating_add(length);
+        self.thread.at = end as u16;
+        self.thread.flags = self.thread.flags & Thread::MUTED | Thread::SPACED;
+        Some(())
+    }
+
+    fn capture(&mut self, capture: Capture) -> Option<()> {
+        let place = self.captures.get_mut(usize::from(self.thread.captures));
+        self.is_broken |= place.is_none();
+        *place? = capture;
+        self.thread.captures += 1;
+        Some(())
+    }
+
+    /// Way 0 enters the list. Any other is one more than a place in the scene.
+    fn slot(&mut self, node: u32, way: u32, budget: &mut Budget) -> Result<Option<Next>, Reason> {
+        let slot = self.table.slot(node);
+        let given = || self.scene.list(self.table.text(slot.list));
+        let first = way.checked_sub(1).or_else(|| (slot.flags & node::LOCAL == 0).then(given)?);
+        self.thread.slot = node;
+        let Some(mut place) = first else { return Ok(Some(Next::Enter(slot.body))) };
+        let is_open = self.thread.has(Thread::OPEN);
+        let letter = self.rest().iter().copied().find(|&byte| is_letter(byte));
+        while let Some((entry, after)) = self.scene.entry(place).filter(|it| it.1 < IN_SCENE) {
+            budget.spend(1)?;
+            let initial = entry.phrase.bytes().next().filter(u8::is_ascii_alphanumeric);
+            if is_open || initial.is_none_or(|it| Some(it.to_ascii_lowercase()) == letter) {
+                let (before, waiting) = (self.thread, self.waiting);
+                self.choose(node, after + 1);
+                if self.given_entry(place, entry.phrase).is_some() {
+                    return Ok(Some(Next::Continue));
+                }
+                (self.thread, self.waiting) = (before, waiting);
+            }
+            place = after;
+        }
+        Ok(None)
+    }
+
+    fn given_entry(&mut self, place: u32, phrase: &str) -> Option<()> {
+        self.enter_value(place | IN_SCENE)?;
+        self.given_phrase(phrase, 0)
+    }
+
+    /// Matches a run-time phrase, after an open wildcard at the first end from `from` on.
+    #[inline(never)]
+    fn given_phrase(&mut self, phrase: &str, mut from: u32) -> Option<()> {
+        let mut bytes = [0; MAX_PHRASE_BYTES];
+        let mut folded = Buffer::new(&mut bytes);
+        fold(phrase, &mut |byte| folded.push(byte));
+        let phrase = folded.get().trim_ascii();
+        phrase.iter().find(|&&byte| is_letter(byte))?;
+        while self.thread.has(Thread::OPEN) {
+            let end = self.wildcard_end(from, None)?;
+            from = end as u32 + 1;
+            if match_phrase(self.text, end, phrase, self.unspaced).is_some() {
+                self.choose(IN_SCENE, from);
+                self.close_wildcard(end)?;
+            }
+        }
+        self.advance(phrase).map(drop)
+    }
+
+    /// Tries the same entry of the scene again, after a longer wildcard.
+    fn given_again(&mut self, from: u32) -> Option<Next> {
+        let (entry, _) = self.scene.entry(self.frame()?.node.checked_sub(IN_SCENE)?)?;
+        self.given_phrase(entry.phrase, from).map(|()| Next::Continue)
+    }
+
+    fn enter_value(&mut self, entry: u32) -> Option<()> {
+        self.thread.keys |= supplied(self.table, self.scene, &self.block, Some(entry))?;
+        self.push(entry, self.thread.captures)?;
+        self.thread.flags |= Thread::MUTED;
+        self.thread.slot = 0;
+        Some(())
+    }
+
+    /// Fills the frame's slot with what has matched since, and gives its characters.
+    fn fill(&mut self, frame: &Frame, entry: u32, millionths: i64) -> Option<u16> {
+        // A wildcard within a list's value ends with a word of the value, or with the text.
+        if self.thread.has(Thread::OPEN) {
+            self.close_wildcard(self.text.len())?;
+        }
+        let start = match frame.flags & Thread::OPEN {
+            0 => frame.at,
+            _ => self.captures.get(usize::from(frame.done).checked_sub(1)?)?.end,
+        };
+        let end = self.thread.at;
+        self.capture(Capture { millionths, slot: frame.slot, entry, start, end, spare: 0 })?;
+        let length = count_characters(self.text.get(start.into()..end.into())?.trim_ascii()) as u16;
+        if self.table.slot(frame.slot).flags & node::BEST != 0 {
+            self.thread.best = length + 1;
+        }
+        self.thread.set(Thread::MUTED, frame.flags & Thread::MUTED != 0);
+        Some(length)
+    }
+
+    fn enter_range(&mut self, node: u32, way: u32, mut fields: Cursor) -> Option<Next> {
+        let (body, flags) = (fields.index(), fields.byte());
+        if way == AGAIN {
+            self.number = None;
+            return None;
+        }
+        if self.thread.has(Thread::OPEN) {
+            let end = self.wildcard_end(way, None)?;
+            self.choose(node, end as u32 + 1);
+            self.close_wildcard(end)?;
+        }
+        if flags & node::FILLS != 0 {
+            let tried = way.saturating_sub(AGAIN);
+            self.number = Some(Reciting { choice: self.waiting, tried, found: 0 });
+            self.choose(node, AGAIN);
+        }
+        self.push(node, 0)?;
+        (self.thread.sum, self.thread.slot) = (0, 0);
+        self.thread.flags |= Thread::MUTED;
+        Some(Next::Enter(body))
+    }
+
+    fn leave_range(&mut self, frame: &Frame, mut fields: Cursor) -> Option<()> {
+        fields.index();
+        let (flags, multiplier, sum) = (fields.byte(), fields.number(), self.thread.sum);
+        if flags & node::UNBOUNDED == 0 {
+            let [from, to, step, fraction] = core::array::from_fn(|_| fields.number());
+            let part = sum.rem_euclid(Number::SCALE);
+            let whole = sum.checked_sub(part).filter(|whole| (from..=to).contains(whole))?;
+            if whole.checked_sub(from)?.checked_rem(step)? != 0 || part.checked_rem(fraction)? != 0
+            {
+                return None;
+            }
+        }
+        let value = Number::from_millionths(sum).times(Number::from_millionths(multiplier));
+        if flags & node::FILLS == 0 {
+            self.thread.sum = frame.sum.saturating_add(value.millionths());
+            return Some(());
+        }
+        let number = self.number.as_mut()?;
+        number.found += 1;
+        if number.found <= number.tried {
+            return None;
+        }
+        let choice = self.choices.get_mut(number.choice)?;
+        (choice.way, self.waiting) = (AGAIN | number.found, number.choice + 1);
+        (self.thread.sum, self.thread.frames, self.number) =
+            (frame.sum, choice.thread.frames, None);
+        let length = self.fill(frame, Capture::NUMBER, value.millionths())?;
+        if flags & node::COUNTS != 0 && !self.thread.has(Thread::MUTED) {
+            self.thread.literal = self.thread.literal.saturating_add(length);
+        }
+        Some(())
+    }
+
+    fn digits(&mut self, form: u8) -> Option<Next> {
+        let rest = self.rest();
+        let signed =
+            if form == 0 || form == node::DECIMAL { rest.trim_ascii_start() } else { rest };
+        let unsigned = signed.strip_prefix(b"-").filter(|_| form == 0 || form == node::DECIMAL);
+        let (whole, mut after) = split_digits(unsigned.unwrap_or(signed));
+        let mut fraction: &[u8] = &[];
+        match (form, after) {
+            (node::DECIMAL, [b'.' | b',', b'0'..=b'9', ..]) => {
+                (fraction, after) = split_digits(&after[1..])
+            }
+            (0 | node::DECIMAL, _) => {}
+            _ if whole.len() != form.into() => return None,
+            _ => {}
+        }
+        if !(1..=12).contains(&whole.len()) || fraction.iter().skip(6).any(|&it| it != b'0') {
+            return None;
+        }
+        let digits = whole.iter().chain(fraction.iter().chain(b"000000").take(6));
+        let value = digits.fold(0, |value, digit| value * 10 + i64::from(digit - b'0'));
+        let value = if unsigned.is_some() { -value } else { value };
+        self.thread.at = (self.text.len() - after.len()) as u16;
+        self.thread.sum = self.thread.sum.saturating_add(value);
+        Some(Next::Continue)
+    }
+}
+
+fn split_digits(text: &[u8]) -> (&[u8], &[u8]) {
+    text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count())
+}

@@ -132,7 +132,8 @@ impl Plan<'_> {
             Step::CORRECTS if self.starts(Role::Correction, wildcard.start) => false,
             Step::CORRECTS if self.starts(Role::Preposition, last) => false,
             Step::CORRECTS => !needs_more && !self.is_message(wildcard.start..end + 1)?,
-            _ => !needs_more,
+            // Only a language's table can tell that a wildcard's words are complete.
+            _ => !needs_more && self.matcher.table.phrases(Role::Determiner).next().is_some(),
         })
     }
 
@@ -182,7 +183,7 @@ impl Plan<'_> {
         Ok(link != Step::BARE && self.borrow(depth, words, limit)?)
     }
 
-    fn opens_with_own_word(&self, step: usize) -> bool {
+    pub(super) fn opens_with_own_word(&self, step: usize) -> bool {
         let first = self.clause(step).first();
         first.is_some_and(|it| !it.is(Item::LISTED) && !self.starts(Role::Determiner, it.word()))
     }
@@ -191,6 +192,9 @@ impl Plan<'_> {
     fn may_follow(&mut self, depth: usize, words: Range<usize>) -> Result<bool, Reason> {
         let Some(before) = depth.checked_sub(1) else { return Ok(true) };
         let Step { link, reading, .. } = self.steps[depth];
+        if link == Step::BARE && self.steps[before].source == Step::BORROWS_LATER {
+            return Ok(false);
+        }
         // After two commands, nothing tells which of them a third of another kind replaces.
         let follows_two = (1..depth).any(|step| self.steps[step].link != Step::CORRECTS);
         if link == Step::CORRECTS

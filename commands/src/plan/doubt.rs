@@ -68,7 +68,7 @@ impl Plan<'_> {
                     continue;
                 }
                 let finding = match clause.first().is_some_and(|it| it.word() == wildcard.start) {
-                    true => self.doubt_opening(wildcard)?,
+                    true => self.doubt_opening(step, wildcard)?,
                     false => self.doubt_within(step, wildcard)?,
                 };
                 if let Some(finding) = finding {
@@ -80,7 +80,11 @@ impl Plan<'_> {
     }
 
     /// A wildcard that opens a clause may hold all that makes it no request.
-    fn doubt_opening(&mut self, wildcard: Range<usize>) -> Result<Option<Finding>, Reason> {
+    fn doubt_opening(
+        &mut self,
+        step: usize,
+        wildcard: Range<usize>,
+    ) -> Result<Option<Finding>, Reason> {
         if self.read_words(self.spare_row(0), wildcard.clone())?
             && self.row(self.spare_row(0))[..wildcard.len()].iter().all(|it| !it.is(Item::WILD))
         {
@@ -94,6 +98,12 @@ impl Plan<'_> {
         }
         if self.is_remark(wildcard.clone())? {
             return Err(Reason::NoRequest);
+        }
+        // "see you in a minute": words of any kind and an article for a number are too little.
+        let is_article =
+            |it: &Item| it.is(Item::LISTED) && self.starts(Role::Determiner, it.word());
+        if self.clause(step).iter().any(is_article) {
+            return Err(Reason::NoMatch);
         }
         let correction = self.find(Role::Correction, wildcard.start + 1..wildcard.end);
         Ok(correction.map(|word| (Reason::UnknownWords, word..wildcard.end)))
@@ -158,6 +168,10 @@ impl Plan<'_> {
             if self.find(Role::Report, end..length.min(end + 3)).is_some()
                 && !self.starts(Role::Condition, end)
             {
+                return Err(Reason::NoRequest);
+            }
+            // "the lamp is on"
+            if !self.opens_with_own_word(0) && self.has_subject(0..end, end..length)? {
                 return Err(Reason::NoRequest);
             }
             let is_lone = end == 1 && !self.starts(Role::Condition, end) && link == Step::BARE;

@@ -114,6 +114,10 @@ impl Plan<'_> {
         let old = clause.get(replaced.clone())?;
         let Some((first, last)) = old.first().zip(old.last()) else { return Some(-4) };
         let next = clause.get(replaced.end);
+        // An item in the middle of a list leaves alone what the first has borrowed.
+        if self.steps[depth].link == Step::BARE && last.word() >= fragment.end {
+            return None;
+        }
         let mut score = 0;
         for cut in [Some(first), next].into_iter().flatten().filter(|it| it.is(Item::INSIDE)) {
             if cut.is(Item::WILD) {
@@ -158,6 +162,12 @@ impl Plan<'_> {
         let opens_with_thing =
             |it: &Item| it.is(Item::SLOT) || self.starts(Role::Determiner, it.word());
         let is_same_intent = reading.intent == before.reading.intent;
+        // With no word between them, two fragments must be plainly of one kind.
+        let is_like =
+            reading.shape == before.reading.shape || self.starts(Role::Determiner, fragment.start);
+        if self.steps[depth].link == Step::BARE && !(is_same_intent && is_like) {
+            return Ok(None);
+        }
         if new.iter().any(|it| swallows(it) && !was_wild(it.word()))
             || !(is_same_intent || own.iter().any(is_news))
             || reading.digest == before.reading.digest && !corrects

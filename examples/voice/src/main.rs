@@ -1,18 +1,18 @@
-//! The example on a desktop, with pins that print. Its argument is the least confidence, in percent.
-//!
-//!     echo "turn off the lamp next to the sofa" | cargo run -p sprig-voice 60
+//! The example on a desktop, with pins that print. Its argument is the built `voice.yaml`.
 
 use std::convert::Infallible;
 use std::error::Error;
-use std::{env, io};
+use std::{env, fs, io};
 
 use embedded_hal::digital::{ErrorType, OutputPin};
-use sprig_core::{Confidence, Model, Parser};
-use sprig_voice::{Declined, Switch, understand};
+use sprig_commands::{Entry, Grammar, Interpreter, List, Lists, Verdict};
+use sprig_voice::Pins;
+use sprig_voice::intents::Intent;
 
-const MAX_WORDS: usize = 20;
+const MAX_WORDS: usize = 16;
+const ROOMS: Lists = Lists::new(&[List::new("room", &[Entry::new("hall"), Entry::new("bedroom")])]);
 
-struct Printed(u8);
+struct Printed(&'static str);
 
 impl ErrorType for Printed {
     type Error = Infallible;
@@ -20,38 +20,35 @@ impl ErrorType for Printed {
 
 impl OutputPin for Printed {
     fn set_low(&mut self) -> Result<(), Infallible> {
-        println!("pin {} goes low", self.0);
+        println!("the {}'s pin goes low", self.0);
         Ok(())
     }
 
     fn set_high(&mut self) -> Result<(), Infallible> {
-        println!("pin {} goes high", self.0);
+        println!("the {}'s pin goes high", self.0);
         Ok(())
     }
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let percent = env::args().nth(1).map_or(Ok(50), |percent| percent.parse());
-    let percent = percent.ok().filter(|&it| it <= 100).ok_or("give a percentage from 0 to 100")?;
-    let model = Model::open(sprig_models::EN)?;
-    let mut workspace = vec![0; model.workspace_size_with_confidence(MAX_WORDS)];
-    let mut parser = Parser::with_confidence(&model, &mut workspace, MAX_WORDS)?;
-    let mut switches = [
-        Switch { names: &["lamp", "light", "lights"], place: "sofa", pin: Printed(1) },
-        Switch { names: &["door"], place: "garage", pin: Printed(2) },
-    ];
+    // On a chip, the bytes are `sprig_core::include_model!("voice.sprig")`.
+    let file = fs::read(env::args().nth(1).ok_or("give the file from `trainer commands build`")?)?;
+    let grammar = Grammar::open(&file)?;
+    let mut workspace = vec![0; grammar.workspace_size(MAX_WORDS)];
+    let mut interpreter = Interpreter::new(&grammar, &mut workspace, MAX_WORDS)?;
+    let [lamp, fan, garage, lock] = ["lamp", "fan", "garage", "lock"].map(Printed);
+    let mut pins = Pins { lamp, fan, garage, lock };
     for line in io::stdin().lines() {
-        match understand(&mut parser, &line?, Confidence::from_percent(percent)) {
-            Ok(command) => {
-                println!("{command:?}");
-                switches.iter_mut().try_for_each(|switch| switch.obey(&command).map(drop))?;
-            }
-            Err(Declined::Unsure(it)) => {
-                println!("only {:.2} sure: say it again", it.probability())
-            }
-            Err(Declined::Unparsed(error)) => println!("{error}"),
-            Err(Declined::Negated) => println!("all right, I won't"),
-            Err(Declined::NoCommand) => println!("that is no command"),
+        let line = line?;
+        let outcome = interpreter.understand(&line, &ROOMS);
+        for intent in outcome.commands().filter_map(|command| Intent::of(&command)) {
+            println!("{intent:?}");
+            pins.obey(intent)?;
+        }
+        if let Some(words) = outcome.unknown() {
+            println!("what do you mean by {:?}?", &line[words]);
+        } else if outcome.verdict() == Verdict::Refuse {
+            println!("nothing is done: {:?}", outcome.reason());
         }
     }
     Ok(())

@@ -2,5 +2,7 @@
 
 #[path = "../../tests/all/hostile/checks.rs"]
 pub mod checks;
+#[path = "../../tests/all/hostile/commands.rs"]
+pub mod commands;
 #[path = "../../tests/all/device/mock.rs"]
 pub mod mock;

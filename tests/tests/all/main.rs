@@ -8,6 +8,7 @@ mod support;
 
 mod accuracy;
 mod c;
+mod commands;
 mod confidence;
 mod constraints;
 mod corpora;

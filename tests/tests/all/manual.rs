@@ -12,8 +12,17 @@ use crate::support::{
 };
 
 fn pages() -> Vec<PathBuf> {
-    let folders =
-        ["", "docs", "core", "firmware", "models", "models/pt", "trainer", "examples/voice"];
+    let folders = [
+        "",
+        "docs",
+        "core",
+        "commands",
+        "firmware",
+        "models",
+        "models/pt",
+        "trainer",
+        "examples/voice",
+    ];
     let files = folders.iter().flat_map(|folder| fs::read_dir(root().join(folder)).unwrap());
     let paths = files.map(|file| file.unwrap().path());
     paths.filter(|path| path.extension().is_some_and(|it| it == "md")).collect()
@@ -60,7 +69,7 @@ fn readers_folder(script: &str) -> Scratch {
         let model = small_model(&scratch, "paper-o1", &SMALL_WINDOW);
         fs::rename(model, scratch.path("paper.sprig")).unwrap();
     }
-    for folder in ["tools", "tests"] {
+    for folder in ["tools", "tests", "examples"] {
         std::os::unix::fs::symlink(root().join(folder), scratch.path(folder)).unwrap();
     }
     scratch

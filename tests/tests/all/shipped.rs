@@ -30,7 +30,7 @@ fn each_model_file_loads_by_its_name_and_each_crate_can_be_published() {
 
 #[test]
 fn a_program_links_only_the_model_that_it_names() {
-    let program = fs::read(build("bin", "sprig-voice")).unwrap();
+    let program = fs::read(build("example", "one_model")).unwrap();
     // A model ends with its checksum.
     let is_linked =
         |model: &[u8]| memchr::memmem::find(&program, &model[model.len() - 64..]).is_some();

@@ -51,6 +51,8 @@ pub struct Part {
     /// The letters that it can start with, and whether it can match no letter.
     first: u32,
     is_optional: bool,
+    /// Whether it takes one more frame when something follows it, as a sequence does.
+    is_sequence: bool,
     /// What every text that it matches has.
     pub needs: Pairs,
     pub path: Path,
@@ -122,6 +124,7 @@ impl Graph {
             at: 0,
             first: all.first | if all.is_optional || !is_ordered { item.first } else { 0 },
             is_optional: all.is_optional && item.is_optional,
+            is_sequence: is_ordered,
             needs: [0, 1].map(|half| all.needs[half] | item.needs[half]),
             path: all.path.with(item.path, u32::saturating_add),
         })
@@ -132,7 +135,9 @@ impl Graph {
             return *only;
         }
         let all = Self::all_of(items, true);
-        self.group(node::SEQUENCE, items, Part { path: all.path.plus(1, 0, 0), ..all })
+        let followed = items.iter().rev().skip(1).filter(|item| item.is_sequence).count() as u32;
+        let part = Part { path: all.path.plus(followed, 0, 0), is_sequence: true, ..all };
+        self.group(node::SEQUENCE, items, part)
     }
 
     pub fn permutation(&mut self, items: &[Part]) -> Part {
@@ -153,6 +158,7 @@ impl Graph {
                 at: 0,
                 first: any.first | way.first,
                 is_optional: any.is_optional || way.is_optional,
+                is_sequence: any.is_sequence || way.is_sequence,
                 needs: [0, 1].map(|half| any.needs[half] & way.needs[half]),
                 path: any.path.or(way.path),
             });
@@ -203,7 +209,7 @@ impl Graph {
         let fields = |it: Bytes| {
             numbers.fold(it.index(body.at).byte(flags).number(multiplier), Bytes::number)
         };
-        self.node(node::RANGE, fields, Part { path, ..body })
+        self.node(node::RANGE, fields, Part { path, is_sequence: false, ..body })
     }
 
     pub fn addend(&mut self, millionths: i64) -> Part {

@@ -1,6 +1,7 @@
 //! Seeded damage to every kind of input. `tools/fuzz` runs the same checks under a fuzzer.
 
 mod checks;
+mod commands;
 
 use std::fs;
 
@@ -69,4 +70,14 @@ fn any_text_gives_trees_whose_tokens_slice_it() {
         let text: String = pieces.collect();
         checks::text(checks::english(), &text, random.random_range(1..40));
     }
+}
+
+#[test]
+fn damaged_templates_are_refused_with_their_line_or_compile() {
+    damage("templates", 150, commands::templates);
+}
+
+#[test]
+fn a_damaged_table_with_a_right_checksum_is_refused_or_runs_safely() {
+    damage("commands", 1500, commands::table);
 }

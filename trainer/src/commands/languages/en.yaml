@@ -3,7 +3,7 @@ fillers: ["u(m|mm|h|hh|hm)", "er[m]", "ah", "h(m|mm)"]
 openers:
   - (ok|okay|alright|all right|right|so|well|oh|hey|hi|hello|yeah|yes|first|next|finally|and|also)
   - (actually|sorry|wait|excuse me|listen|do)
-  - (can|could|would|will) (you|we)
+  - (can|could|would|will) (you|we) [maybe|perhaps]
   - (can|could) (someone|somebody)
   - (i|we) (want|need|would like) [you] to
   - i'd (like|love) [you] to
@@ -28,7 +28,7 @@ endings:
   pping: p
   tting: t
 asides:
-  - (please|kindly|just|possibly|maybe|quickly|both|again|for (me|us))
+  - (please|kindly|just|possibly|quickly|both|again|for (me|us))
   - (now|right now|right away|at once|immediately|real quick|instead|you know)
 closers:
   - (thanks|thank you) [(very|so) much|a lot]
@@ -46,18 +46,19 @@ withdrawals:
   - (no|wait|actually) (stop|cancel)
   - (better|maybe|rather) not
 negations:
-  - (not|never|cannot|nobody|no one|neither|refuse[d|s] to|avoid|stop|quit|without)
+  - (not|never|cannot|nobody|no one|neither|refuse[d|s] to|avoid)
   - (do|does|did|is|are|was|wo|would|should|could|must|need|ca)n't
   - no (need|way|reason|point|circumstances|account)
 conditions:
   - (if|unless|when|whenever|once|while|until|till|after|before|as soon as|as long as|in case|provided)
-  - (except|excluding|apart from|other than|but not|but leave|(and|but) (don't|do not))
+  - (except|excluding|apart from|other than|but|and (don't|do not))
   - (tomorrow|tonight|later|overnight|every (day|morning|evening|night|hour|week))
   - (this|in the) (morning|afternoon|evening)
   - next (week|month|year)
   - on (mon|tues|wednes|thurs|fri|satur|sun)day[s]
   - at (noon|midnight|sunset|sunrise|dawn|dusk|bedtime|half past|quarter)
-  - at (one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|1|2|3|4|5|6|7|8|9|10|11|12)
+  - at (one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)
+  - at (1|2|3|4|5|6|7|8|9|10|11|12)[:30][am|pm]
 reports:
   - (said|says|told|tells|asked|asks|shouted|yelled|wrote|heard)
   - (he|she|they) (said|says)

@@ -24,7 +24,7 @@ pub(crate) struct Sizes {
     pub frames: usize,
     pub choices: usize,
     pub captures: usize,
-    /// A power of two.
+    /// A power of two. Beyond a small chip's bounds, it grows as the parser's chart does.
     pub visits: usize,
     parser: usize,
 }
@@ -43,7 +43,7 @@ impl Sizes {
             frames: table.field(Field::Frames) as usize,
             choices: table.field(Field::Choices) as usize,
             captures: table.field(Field::Captures) as usize,
-            visits: (words * 4).next_power_of_two(),
+            visits: (words * if words > 32 { words } else { 4 }).next_power_of_two(),
             parser: model.map_or(0, |model| syntax::workspace_size(model, words)),
         }
     }

@@ -221,7 +221,7 @@ impl Matcher<'_> {
         best: &mut Option<Best>,
     ) -> Result<(), Reason> {
         let (table, text) = (self.table, self.text.get());
-        self.budget.spend((text.len() + table.templates().len() / 8) as u32)?;
+        self.budget.spend((text.len() / 4 + table.templates().len() / 16 + 1) as u32)?;
         let (mut pairs, mut last) = ([0u32; 8], 0);
         // Hash 0 fills the entry of a template that needs fewer pairs.
         pairs[0] = 1;
@@ -245,6 +245,7 @@ impl Matcher<'_> {
             thread: Thread::zeroed(),
             waiting: 0,
             steps: 0,
+            remembered: 0,
             number: None,
             is_broken: false,
         };

@@ -44,6 +44,8 @@ pub struct Search<'s> {
     /// The choices that wait.
     pub waiting: usize,
     pub steps: u32,
+    /// The visits in use.
+    pub remembered: usize,
     pub number: Option<Reciting>,
     /// Set when a stack is full, which only a damaged table brings about.
     pub is_broken: bool,
@@ -59,7 +61,8 @@ enum Next {
 impl Search<'_> {
     /// Prepares to match a template, if the scene's context allows it.
     pub fn start(&mut self, root: u32, block: Block) {
-        (self.block, self.waiting, self.steps, self.number) = (block, 0, 0, None);
+        (self.block, self.number) = (block, None);
+        (self.waiting, self.steps, self.remembered) = (0, 0, 0);
         if let Some(keys) = supplied(self.table, self.scene, &block, None) {
             self.thread = Thread { keys, flags: Thread::SPACED, ..Thread::zeroed() };
             self.choose(root, 0);
@@ -72,8 +75,13 @@ impl Search<'_> {
         loop {
             budget.spend(1)?;
             self.steps += 1;
-            if self.steps == PATIENCE {
-                self.visits.fill(Visit::zeroed());
+            // The memory of states grows with the need, so that a short search clears little.
+            if self.steps >= PATIENCE
+                && self.steps.is_power_of_two()
+                && self.remembered < self.visits.len()
+            {
+                self.remembered = self.visits.len().min(self.steps as usize);
+                self.visits[..self.remembered].fill(Visit::zeroed());
             }
             let (node, way) = match next {
                 Next::Enter(node) => (node, 0),
@@ -117,13 +125,13 @@ impl Search<'_> {
                 self.thread.cursor = fields.at;
                 is_ready.then_some(Next::Continue)
             }
-            node::ALTERNATIVES if way == 0 && self.was_here(node) => None,
+            node::ALTERNATIVES if way == 0 && self.was_here(node, 0) => None,
             node::ALTERNATIVES => {
                 self.alternative(node, if way == 0 { fields } else { self.table.at(way) })
             }
             node::PERMUTATION => self.permute(node, way, fields),
             node::RULE => Some(Next::Enter(fields.index())).filter(|_| self.may_start(node)),
-            node::SLOT if way == 0 && self.was_here(node) => None,
+            node::SLOT if way == 0 && self.was_here(node, 0) => None,
             node::SLOT => return self.slot(node, way, budget),
             node::VALUE => self.enter_value(node).map(|()| Next::Enter(fields.index())),
             node::WILDCARD => self.open_wildcard(),
@@ -165,12 +173,8 @@ impl Search<'_> {
         let Thread { sum, cursor, slot, frame: parent, at, flags, .. } = self.thread;
         let mut path = mix(self.frame().map_or(0, |frame| frame.path), cursor);
         if node != 0 {
-            path = mix(mix(path, node), done.into());
-            // A permutation's items may match anywhere, and it needs nothing from where it began.
-            if self.table.at(node).byte() != node::PERMUTATION {
-                let place = u32::from(at) << 16 | u32::from(flags);
-                path = [slot, place, sum as u32].into_iter().fold(path, mix);
-            }
+            let place = u32::from(at) << 16 | u32::from(flags);
+            path = [node, done.into(), slot, place, sum as u32].into_iter().fold(path, mix);
         }
         let frame = self.frames.get_mut(usize::from(self.thread.frames));
         self.is_broken |= frame.is_none();
@@ -185,15 +189,9 @@ impl Search<'_> {
         let frame = *self.frame()?;
         let mut fields = self.table.at(frame.node);
         let kind = fields.byte();
-        if kind == node::PERMUTATION && frame.done.count_ones() < fields.offsets().count() as u32 {
-            return if self.was_here(frame.node) {
-                None
-            } else {
-                self.permute(frame.node, 1, fields)
-            };
-        }
         (self.thread.cursor, self.thread.frame) = (frame.cursor, frame.parent);
         match kind {
+            node::PERMUTATION => return self.leave_part(&frame, fields),
             node::RANGE => self.leave_range(&frame, fields)?,
             _ if kind == node::VALUE || frame.node >= IN_SCENE => {
                 self.thread.set(Thread::SPACED, frame.flags & Thread::SPACED != 0);
@@ -215,16 +213,16 @@ impl Search<'_> {
                 == self.table.conditions(self.block.required).count()
     }
 
-    fn was_here(&mut self, node: u32) -> bool {
-        if self.steps < PATIENCE || self.number.is_some() {
+    fn was_here(&mut self, node: u32, way: u32) -> bool {
+        if self.remembered == 0 || self.number.is_some() {
             return false;
         }
         let Thread { sum, cursor, slot, at, keys, best, flags, .. } = self.thread;
         let pair = |high: u16, low: u16| u32::from(high) << 16 | u32::from(low);
-        let state = [cursor, slot, pair(at, flags), pair(keys, best), sum as u32]
+        let state = [way, cursor, slot, pair(at, flags), pair(keys, best), sum as u32]
             .into_iter()
             .fold(self.frame().map_or(0, |frame| frame.path), mix);
-        let index = mix(state, node) as usize & self.visits.len().wrapping_sub(1);
+        let index = mix(state, node) as usize & (self.remembered - 1);
         let Some(visit) = self.visits.get_mut(index) else { return false };
         let score = self.thread.score();
         if (visit.node, visit.state) == (node, state) && visit.score >= score {
@@ -270,21 +268,35 @@ impl Search<'_> {
         Some(Next::Enter(item))
     }
 
-    /// Way 0 enters the permutation. Any other tries its items from number `way`, counted from 1.
+    /// A way is the set of parts that have matched, above the number of the next to try.
     fn permute(&mut self, node: u32, way: u32, items: Cursor) -> Option<Next> {
-        if way == 0 {
-            self.push(node, 0)?;
-        }
-        let frame = *self.frame()?;
+        let (done, from) = (way >> 8, way & 0xff);
         let mut left = (items.offsets().take(MAX_PERMUTED).zip(0u32..))
-            .filter(|&(_, index)| index + 1 >= way && frame.done >> index & 1 == 0);
+            .filter(|&(_, index)| index >= from && done >> index & 1 == 0);
         let (item, index) = left.next()?;
         if let Some((_, other)) = left.next() {
-            self.choose(node, other + 1);
+            self.choose(node, done << 8 | other);
         }
-        (self.thread.cursor, self.thread.frame) = (frame.cursor, frame.parent);
-        self.push(node, frame.done | 1 << index)?;
+        // Parts that match nothing need only one order, so just the first that is left may do so.
+        // Any other's frame keeps one more than the captures, to tell whether it has.
+        let may_be_empty = index == done.trailing_ones();
+        self.thread.slot = if may_be_empty { 0 } else { u32::from(self.thread.captures) + 1 };
+        self.push(node, (done | 1 << index) as u16)?;
+        self.thread.slot = 0;
         Some(Next::Enter(item))
+    }
+
+    fn leave_part(&mut self, frame: &Frame, items: Cursor) -> Option<Next> {
+        let matched = self.text.get(frame.at.into()..self.thread.at.into())?;
+        if frame.slot == u32::from(self.thread.captures) + 1 && matched.trim_ascii().is_empty() {
+            return None;
+        }
+        let way = u32::from(frame.done) << 8;
+        match frame.done.count_ones() as usize == items.offsets().count() {
+            true => Some(Next::Continue),
+            false if self.was_here(frame.node, way) => None,
+            false => self.permute(frame.node, way, items),
+        }
     }
 
     fn literal(&mut self, node: u32, way: u32, phrase: &[u8], weight: u8) -> Option<Next> {

@@ -91,7 +91,7 @@ pub struct Frame {
     pub parent: u16,
     pub at: u16,
     pub flags: u16,
-    /// A permutation's items that have matched, or else the thread's captures.
+    /// A permutation's parts that have matched with this one, or else the thread's captures.
     pub done: u16,
 }
 

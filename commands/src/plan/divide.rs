@@ -10,6 +10,9 @@ use crate::matcher::Item;
 use crate::syntax::kind;
 use crate::table::Role;
 
+/// The most words of a clause that borrows, or that another follows with no word between.
+const MAX_UNMARKED: usize = 24;
+
 impl Plan<'_> {
     /// Fills the steps with clauses from `start` up to `end`. If there are none such, it leaves
     /// those that reach furthest.
@@ -73,7 +76,8 @@ impl Plan<'_> {
         self.steps[depth] = Step { start: start as u16, end: start as u16, link, ..Step::zeroed() };
         let (mut allowed, mut is_read) = (Places([u32::MAX; _]), None);
         for end in (start + 1..=limit).rev() {
-            if !allowed.has(end) {
+            let is_marked = || end == limit || self.link(end, limit).0 != Step::BARE;
+            if !allowed.has(end) || end - start > MAX_UNMARKED && !is_marked() {
                 continue;
             }
             is_read = self.attempt(depth, end, limit)?.then_some(end);
@@ -176,11 +180,12 @@ impl Plan<'_> {
                 return Ok(true);
             }
         }
-        if is_whole && (link != Step::BARE || self.follows_pause(words.start)) {
+        let is_full = words.len() > 2 && !self.starts(Role::Determiner, words.start);
+        if is_whole && (link != Step::BARE || is_full || self.follows_pause(words.start)) {
             return Ok(self.read_clause(depth, words, 0..0)?.is_some());
         }
         self.steps[depth].source = Step::BORROWS_LATER;
-        Ok(link != Step::BARE && self.borrow(depth, words, limit)?)
+        Ok(link != Step::BARE && words.len() <= MAX_UNMARKED && self.borrow(depth, words, limit)?)
     }
 
     pub(super) fn opens_with_own_word(&self, step: usize) -> bool {

@@ -12,8 +12,8 @@ use super::walk::{Walk, stand_in};
 use crate::observer::{Observer, Progress};
 
 /// The sentences that are drawn in all. Each template gets its share, within these limits.
-const SAMPLES: usize = 8192;
-const SAMPLES_EACH: (usize, usize) = (2, 256);
+const SAMPLES: usize = 4096;
+const SAMPLES_EACH: (usize, usize) = (1, 128);
 const MAX_WORDS: usize = 64;
 
 pub fn find(compiled: &Compiled, observer: &dyn Observer) -> Result<Vec<String>> {

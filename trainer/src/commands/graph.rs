@@ -142,11 +142,7 @@ impl Graph {
 
     pub fn permutation(&mut self, items: &[Part]) -> Part {
         let (all, count) = (Self::all_of(items, false), items.len() as u32);
-        self.group(
-            node::PERMUTATION,
-            items,
-            Part { path: all.path.plus(count + 1, count, 0), ..all },
-        )
+        self.group(node::PERMUTATION, items, Part { path: all.path.plus(count, count, 0), ..all })
     }
 
     pub fn alternatives(&mut self, ways: &[Part]) -> Part {

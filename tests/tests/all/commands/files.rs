@@ -58,7 +58,7 @@ fn hostile_files_meet_a_stated_limit() {
     refuses(&one(&[&"(".repeat(100_000)], "", ""), "limit of 32");
     refuses(&one(&[&["a"; 13].join(";")], "", ""), "over 12 parts");
     for (count, body, expected) in
-        [(5000, "<rN> a", "limit of 100"), (40, "[<rN>] <rN>", "over 4096")]
+        [(5000, "<rN> a", "limit of 100"), (14, "[<rN>] <rN>", "over 4096")]
     {
         let rules =
             (0..count).map(|it| format!("r{}: '{}', ", it + 1, body.replace('N', &it.to_string())));

@@ -68,6 +68,9 @@ fn the_workspace_is_checked_and_the_hook_can_cancel() {
 
     let mut damaged = commands.as_bytes().to_vec();
     damaged[200] ^= 1;
-    assert!(Grammar::open(&damaged).unwrap_err().to_string().contains("damaged"));
+    assert_eq!(
+        Grammar::open(&damaged).unwrap_err(),
+        Error::Model(sprig_core::ModelError::Checksum)
+    );
     assert_eq!(Grammar::open(sprig_models::EN).unwrap_err(), Error::NoCommands);
 }

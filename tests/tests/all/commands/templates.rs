@@ -7,7 +7,7 @@ use super::{VOICE, build, check, one, outcome};
 
 fn range(language: &str, range: &str, cases: &str) {
     let yaml = one(&["x {n}"], "", &format!("lists: {{n: {{range: {{{range}}}}}}}"));
-    let yaml = yaml.replace("language: en", &format!("language: {language}"));
+    let yaml = yaml.replacen("language: en", &format!("language: {language}"), 1);
     let settings = "\nsettings: {templates_only: true}";
     let lines = cases.split(';').map(|case| match case.trim().split_once(" = ") {
         Some((said, value)) => format!("x {said} => I {value}\n"),

@@ -74,7 +74,7 @@ fn any_text_gives_trees_whose_tokens_slice_it() {
 
 #[test]
 fn damaged_templates_are_refused_with_their_line_or_compile() {
-    damage("templates", 150, commands::templates);
+    damage("templates", 300, commands::templates);
 }
 
 #[test]

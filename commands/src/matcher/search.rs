@@ -450,7 +450,7 @@ impl Search<'_> {
             _ => self.captures.get(usize::from(frame.done).checked_sub(1)?)?.end,
         };
         let end = self.thread.at;
-        self.capture(Capture { millionths, slot: frame.slot, entry, start, end, spare: 0 })?;
+        self.capture(Capture { millionths, slot: frame.slot, entry, start, end, is_loose: 0 })?;
         let length = count_characters(self.text.get(start.into()..end.into())?.trim_ascii()) as u16;
         if self.table.slot(frame.slot).flags & node::BEST != 0 {
             self.thread.best = length + 1;
@@ -508,7 +508,9 @@ impl Search<'_> {
         (self.thread.sum, self.thread.frames, self.number) =
             (frame.sum, choice.thread.frames, None);
         let length = self.fill(frame, Capture::NUMBER, value.millionths())?;
-        if flags & node::COUNTS != 0 && !self.thread.has(Thread::MUTED) {
+        if flags & node::COUNTS == 0 {
+            self.captures.get_mut(usize::from(self.thread.captures) - 1)?.is_loose = 1;
+        } else if !self.thread.has(Thread::MUTED) {
             self.thread.literal = self.thread.literal.saturating_add(length);
         }
         Some(())

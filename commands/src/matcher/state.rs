@@ -13,7 +13,8 @@ pub struct Capture {
     pub entry: u32,
     pub start: u16,
     pub end: u16,
-    pub spare: u32,
+    /// Whether it is a number in a form that the template's own text does not count.
+    pub is_loose: u32,
 }
 
 impl Capture {

@@ -101,7 +101,7 @@ impl Plan<'_> {
         }
         // "see you in a minute": words of any kind and an article for a number are too little.
         let is_article =
-            |it: &Item| it.is(Item::LISTED) && self.starts(Role::Determiner, it.word());
+            |it: &Item| it.is(Item::LOOSE) && self.starts(Role::Determiner, it.word());
         if self.clause(step).iter().any(is_article) {
             return Err(Reason::NoMatch);
         }

@@ -17,6 +17,7 @@
 //! |---|---|
 //! | `confidence` | confidences, with float |
 //! | `constraints` | trees that obey the host's constraints, which take 24 bytes of stack a word |
+//! | `commands` | an utterance's commands, from a file of `trainer commands build` |
 //!
 //! It serves each [column](sprig_core::Column) whose feature is on in `sprig-core`.
 
@@ -27,6 +28,8 @@
 extern crate std;
 
 mod answer;
+#[cfg(feature = "commands")]
+mod commands;
 mod link;
 mod meter;
 mod server;

@@ -2,6 +2,7 @@
 //!
 //! No message gains a field. A new thing is a new [`Command`] or [`Extra`], which an older board
 //! refuses, and a new [`Event`] or [`Failure`], which only such a request gets. Each goes last.
+//! Those of the feature `commands` are left out without it, so what follows them must keep its number.
 
 use core::fmt;
 
@@ -46,6 +47,19 @@ pub enum Command<'a> {
         columns: u32,
         /// Whether it wants confidences too.
         confidence: bool,
+    },
+    /// Asks for an [`Event::Grammar`].
+    #[cfg(feature = "commands")]
+    Grammar,
+    /// Asks for an utterance's commands.
+    #[cfg(feature = "commands")]
+    Understand {
+        /// The most words in an utterance.
+        bound: u16,
+        /// The utterance.
+        text: &'a str,
+        /// The run-time lists and the context, packed.
+        scene: &'a [u8],
     },
 }
 
@@ -182,11 +196,36 @@ pub enum Event<'a> {
         /// The value, as CoNLL-U writes it.
         text: &'a str,
     },
+    /// The one reply to [`Command::Grammar`]: the commands in flash, or why there are none.
+    #[cfg(feature = "commands")]
+    Grammar(#[serde(borrow)] Result<GrammarStatus, &'a str>),
+    /// The next piece of an outcome's line of JSON.
+    #[cfg(feature = "commands")]
+    Json(&'a str),
+    /// The last reply to a [`Command::Understand`] that was carried out, with the work that it took.
+    #[cfg(feature = "commands")]
+    Understood(Cost),
+}
+
+/// Which file of commands a board has.
+#[cfg(feature = "commands")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GrammarStatus {
+    /// The file's length.
+    pub bytes: u32,
+    /// The file's checksum.
+    pub checksum: u32,
+    /// The largest bound that the board allows with it. 0 if not even one word fits.
+    pub bound: u16,
 }
 
 impl Event<'_> {
     /// Whether the board waits for a request after this.
     pub fn is_last(&self) -> bool {
+        #[cfg(feature = "commands")]
+        if matches!(self, Self::Grammar(_) | Self::Understood(_)) {
+            return true;
+        }
         matches!(self, Self::Status(_) | Self::Done { .. } | Self::Failed(_) | Self::Offer { .. })
     }
 }

@@ -7,6 +7,8 @@ use embedded_hal_nb::serial::{Read, Write};
 use sprig_core::{Columns, Model, ModelError, ParseError};
 
 use crate::answer::{self, Outlet};
+#[cfg(feature = "commands")]
+use crate::commands::Commands;
 use crate::frame::{FrameError, Receiver};
 use crate::link::Link;
 use crate::protocol::{
@@ -76,6 +78,8 @@ where
                 counter: board.counter,
                 request_bytes: receiver.capacity() as u32,
                 model: Err(ModelError::NotAModel),
+                #[cfg(feature = "commands")]
+                commands: Commands::NONE,
                 workspace: memory.workspace,
                 usage,
                 stack_used: memory.stack_used,
@@ -84,6 +88,8 @@ where
             receiver,
         };
         open(&mut server.service.model, memory.model);
+        #[cfg(feature = "commands")]
+        server.service.commands.open(memory.model, &server.service.model);
         server.service.greet(&mut server.replies);
         server
     }
@@ -126,6 +132,19 @@ where
                 Wish::new(confidence, input, extras)
                     .and_then(|wish| self.service.parse(bound, wish, input, replies))
             }
+            #[cfg(feature = "commands")]
+            Ok((Command::Grammar, [])) => {
+                let Service { commands, model, workspace, .. } = &self.service;
+                return commands.describe(model.as_ref().ok(), workspace.len(), replies);
+            }
+            #[cfg(feature = "commands")]
+            Ok((Command::Understand { bound, text, scene }, [])) => {
+                let Service { commands, model, workspace, counter, usage, .. } = &mut self.service;
+                let request = (bound.into(), text, sprig_commands::Packed(scene));
+                let answer =
+                    commands.understand(model.as_ref().ok(), workspace, request, *counter, replies);
+                answer.inspect(|it| usage.workspace_used = it.1 as u32).map(|it| it.0)
+            }
             Ok(_) => Err(Failure::Malformed),
             Err(failure) => Err(failure),
         };
@@ -159,6 +178,8 @@ struct Service<'a, const MAX_WORDS: usize> {
     counter: fn() -> u32,
     request_bytes: u32,
     model: Result<Model<'a>, ModelError>,
+    #[cfg(feature = "commands")]
+    commands: Commands<'a>,
     workspace: &'a mut [u8],
     usage: MemoryUse,
     stack_used: fn() -> usize,

@@ -2,6 +2,9 @@
 
 #![no_std]
 
+/// cbindgen:ignore
+#[cfg(feature = "templates")]
+mod commands;
 mod options;
 mod output;
 mod parse;

@@ -27,6 +27,7 @@ pub enum SprigStatus {
     SprigSpellingTooSmall = 16,
     SprigBadConstraint = 17,
     SprigConflict = 18,
+    SprigNoCommands = 19,
 }
 
 use SprigStatus::*;
@@ -71,7 +72,10 @@ pub extern "C" fn sprig_message(status: i32) -> *const c_char {
         c"the text is not UTF-8",
         c"the sentence has more words than max_words: split it, or raise max_words",
         c"the workspace is too small: give it sprig_workspace_size() bytes",
+        #[cfg(not(feature = "templates"))]
         c"max_words must be from 1 to 1024",
+        #[cfg(feature = "templates")]
+        c"max_words must be from 1 to 1024, or to 256 for commands",
         c"this model reads tags: give one for each token",
         c"the hook cancelled the parse",
         c"confidences need the `confidence` feature, and a model that was not trained by MIRA",
@@ -81,6 +85,8 @@ pub extern "C" fn sprig_message(status: i32) -> *const c_char {
         c"the lemmas do not fit the options' spelling: enlarge it",
         c"a constraint has an unknown kind or relation, or an id past the sentence",
         c"no tree obeys all the constraints: drop one",
+        #[cfg(feature = "templates")]
+        c"the file has no commands: make one with `trainer commands build`",
     ];
     MESSAGES.get(status as usize).unwrap_or(&c"no such status").as_ptr()
 }

@@ -9,6 +9,8 @@
  * @property {() => number} workspace_size
  * @property {() => number} has_upos
  * @property {(start: number, length: number, workspace: number) => number} parse
+ * @property {(start: number, length: number) => number} open_commands
+ * @property {(start: number, length: number, scene: number, workspace: number) => void} understand
  */
 
 /** @typedef {{ confidence: number, words: Word[], multiwords: Multiword[] }} Tree */
@@ -33,31 +35,34 @@ export class Instance {
   /**
    * @param {WebAssembly.Module} module
    * @param {Uint8Array} model
+   * @param {boolean} forCommands
    */
-  static async open(module, model) {
+  static async open(module, model, forCommands = false) {
     const results = new Results();
     const host = results.receivers((start, length) =>
       decoder.decode(new Uint8Array(exports.memory.buffer, start, length)),
     );
     const instance = await WebAssembly.instantiate(module, { host });
     const exports = /** @type {Exports} */ (instance.exports);
-    return new Instance(exports, results, model);
+    return new Instance(exports, results, model, forCommands);
   }
 
   /**
    * @param {Exports} exports
    * @param {Results} results
    * @param {Uint8Array} model
+   * @param {boolean} forCommands
    */
-  constructor(exports, results, model) {
+  constructor(exports, results, model, forCommands) {
     this.#exports = exports;
     this.#results = results;
     const start = exports.memory.buffer.byteLength;
     this.#write(model, start, "the model");
-    exports.open(start, model.length);
+    if (!forCommands) exports.open(start, model.length);
+    const size = forCommands ? exports.open_commands(start, model.length) : exports.workspace_size();
     results.take();
     this.#workspace = start + model.length;
-    this.#textStart = this.#workspace + exports.workspace_size();
+    this.#textStart = this.#workspace + size;
     this.hasUpos = exports.has_upos() !== 0;
   }
 
@@ -75,7 +80,20 @@ export class Instance {
     }
     const start = this.#textStart + position;
     const bytesRead = this.#exports.parse(start, text.length - position, this.#workspace);
-    return { tree: this.#results.take(), bytesRead };
+    return { tree: /** @type {Tree | undefined} */ (this.#results.take()), bytesRead };
+  }
+
+  /**
+   * Gives the line of JSON for an utterance.
+   *
+   * @param {Uint8Array} text In UTF-8.
+   * @param {Uint8Array} scene Packed.
+   */
+  understand(text, scene) {
+    this.#write(text, this.#textStart, "an utterance");
+    this.#write(scene, this.#textStart + text.length, "a scene");
+    this.#exports.understand(this.#textStart, text.length, scene.length, this.#workspace);
+    return /** @type {string} */ (this.#results.take());
   }
 
   /**
@@ -94,7 +112,7 @@ export class Instance {
 
 /** What the crate sends during a call. */
 class Results {
-  /** @type {Tree | Error | undefined} */
+  /** @type {Tree | string | Error | undefined} */
   #outcome;
 
   /**
@@ -124,11 +142,12 @@ class Results {
         const confidence = units / CERTAIN;
         this.#outcome = { confidence, words: words.splice(0), multiwords: multiwords.splice(0) };
       },
+      put_outcome: () => (this.#outcome = texts.splice(0).join("")),
       put_error: () => (this.#outcome = new Error(texts.splice(0).join(""))),
     };
   }
 
-  /** Gives the last call's tree, or throws its error. */
+  /** Gives the last call's tree or line of JSON, or throws its error. */
   take() {
     const outcome = this.#outcome;
     this.#outcome = undefined;

@@ -4,18 +4,34 @@
 import { decodeBase64 } from "./base64.js";
 import { conlluBlock } from "./conllu.js";
 import { Instance } from "./instance.js";
+import { pack } from "./scene.js";
 import { paragraphs, spaceAt, stringIndices, wellFormed } from "./text.js";
 import { WASM } from "./wasm.js";
 
 /** @type {Promise<WebAssembly.Module> | undefined} */
 let compiled;
 
+const compile = () => (compiled ??= WebAssembly.compile(decodeBase64(WASM)));
+
+/** @type {typeof api.loadCommands} */
+export async function loadCommands(file) {
+  const instance = await Instance.open(await compile(), bytesOf(file, "loadCommands"), true);
+  /** @type {api.Commands["understandAsJson"]} */
+  const understandAsJson = (utterance, scene = {}) => {
+    if (typeof utterance !== "string") {
+      throw new TypeError(`an utterance is a string, not ${typeof utterance}`);
+    }
+    return instance.understand(new TextEncoder().encode(utterance), pack(scene));
+  };
+  return {
+    understand: (utterance, scene) => JSON.parse(understandAsJson(utterance, scene)),
+    understandAsJson,
+  };
+}
+
 /** @type {typeof api.loadParser} */
 export async function loadParser(model) {
-  const instance = await Instance.open(
-    await (compiled ??= WebAssembly.compile(decodeBase64(WASM))),
-    bytesOf(model),
-  );
+  const instance = await Instance.open(await compile(), bytesOf(model, "loadParser"));
   return {
     parse(text) {
       if (typeof text !== "string") throw new TypeError(`parse takes a string, not ${typeof text}`);
@@ -32,13 +48,14 @@ export async function loadParser(model) {
  * It avoids `instanceof`, which fails for bytes from another frame.
  *
  * @param {ArrayBuffer | Uint8Array} model
+ * @param {string} caller
  */
-function bytesOf(model) {
+function bytesOf(model, caller) {
   if (ArrayBuffer.isView(model)) {
     return new Uint8Array(model.buffer, model.byteOffset, model.byteLength);
   }
   if (typeof model?.byteLength === "number") return new Uint8Array(model);
-  throw new TypeError("loadParser takes a model's bytes: read its file, and give the contents");
+  throw new TypeError(`${caller} takes a model's bytes: read its file, and give the contents`);
 }
 
 /**

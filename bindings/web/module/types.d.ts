@@ -1,3 +1,6 @@
+/** Opens a file from `trainer commands build`, as `loadParser` opens a model. */
+export function loadCommands(file: ArrayBuffer | Uint8Array): Promise<Commands>;
+
 /**
  * Opens a model from the bytes of its file, which are copied.
  *
@@ -64,4 +67,47 @@ export interface Multiword extends Span {
   first: number;
   /** The id of its last word. */
   last: number;
+}
+
+/** Templates and their parser, with their own memory. An utterance may have 256 words. */
+export interface Commands {
+  understand(utterance: string, scene?: Scene): Outcome;
+  /** The line that `trainer commands run` prints. */
+  understandAsJson(utterance: string, scene?: Scene): string;
+}
+
+/** The lists and the context that are given at run time. */
+export interface Scene {
+  lists?: Record<string, (string | Entry)[]>;
+  context?: Record<string, unknown>;
+}
+
+/** A list's entry, as in hassil. Its phrase is plain words, and no template. */
+export interface Entry {
+  in: string;
+  out?: unknown;
+  context?: Record<string, unknown>;
+  metadata?: unknown;
+}
+
+export interface Outcome {
+  text: string;
+  /** Carry out the commands only if it is `act`. */
+  verdict: "act" | "ask" | "refuse";
+  /** Such as `understood`, `conditional` or `negated`. */
+  reason: string;
+  /** With `ask`: the words that were not understood. */
+  unknown?: string;
+  commands: Command[];
+}
+
+export interface Command {
+  intent: string;
+  slots: Record<string, unknown>;
+  /** The start and the end of each slot that was said, in bytes of UTF-8. */
+  spans: Record<string, [number, number]>;
+  response?: string;
+  metadata?: unknown;
+  slot_metadata?: Record<string, unknown>;
+  captures?: Record<string, string>;
 }

@@ -16,6 +16,8 @@ unsafe extern "C" {
     safe fn put_multiword(first: usize, last: usize, start: usize, end: usize);
     /// Takes the words and the multiword tokens.
     safe fn put_sentence(confidence: u32);
+    /// Takes the pieces of an outcome's JSON.
+    safe fn put_outcome();
     /// Takes the pieces of a message.
     safe fn put_error();
 }
@@ -53,6 +55,11 @@ pub fn send_tree(tree: &Tree) {
         }
     }
     put_sentence(ten_thousandths(tree.confidence()));
+}
+
+pub fn send_outcome(outcome: &sprig_commands::Outcome) {
+    outcome.write_json(&mut |piece| put_text(piece.as_ptr(), piece.len()));
+    put_outcome();
 }
 
 pub fn send_error(error: impl fmt::Display) {

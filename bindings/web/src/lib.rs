@@ -5,6 +5,7 @@
 
 #![no_std]
 
+mod commands;
 mod host;
 
 use core::slice;

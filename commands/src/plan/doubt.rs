@@ -100,8 +100,7 @@ impl Plan<'_> {
             return Err(Reason::NoRequest);
         }
         // "see you in a minute": words of any kind and an article for a number are too little.
-        let is_article =
-            |it: &Item| it.is(Item::LOOSE) && self.starts(Role::Determiner, it.word());
+        let is_article = |it: &Item| it.is(Item::LOOSE) && self.starts(Role::Determiner, it.word());
         if self.clause(step).iter().any(is_article) {
             return Err(Reason::NoMatch);
         }

@@ -77,13 +77,22 @@ fn the_rust_of_the_guide_builds_for_a_chip_in_an_empty_folder() {
 fn the_header_is_what_cbindgen_makes_of_the_source() {
     let package = root().join("bindings/c");
     let config = cbindgen::Config::from_file(package.join("cbindgen.toml")).unwrap();
-    let builder = cbindgen::Builder::new().with_config(config).with_src(package.join("src/lib.rs"));
-    let (mut header, path) = (Vec::new(), package.join("include/sprig.h"));
-    builder.generate().unwrap().write(&mut header);
-    if std::env::var_os("SPRIG_WRITE_HEADER").is_some() {
-        fs::write(&path, &header).unwrap();
+    let mut commands = config.clone();
+    commands.header = Some("/* Sprig's commands. docs/commands.md is the guide. */".into());
+    (commands.include_guard, commands.includes) =
+        (Some("SPRIG_COMMANDS_H".into()), vec!["sprig.h".into()]);
+    for (config, source, name) in
+        [(config, "lib.rs", "sprig.h"), (commands, "commands.rs", "sprig_commands.h")]
+    {
+        let builder =
+            cbindgen::Builder::new().with_config(config).with_src(package.join("src").join(source));
+        let (mut header, path) = (Vec::new(), package.join("include").join(name));
+        builder.generate().unwrap().write(&mut header);
+        if std::env::var_os("SPRIG_WRITE_HEADER").is_some() {
+            fs::write(&path, &header).unwrap();
+        }
+        assert!(fs::read(path).unwrap() == header, "run this with SPRIG_WRITE_HEADER=1");
     }
-    assert!(fs::read(path).unwrap() == header, "run this with SPRIG_WRITE_HEADER=1");
 }
 
 #[test]

@@ -8,13 +8,14 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::HumanCount;
 use sprig_core::{Columns, Model, ParseError};
+use sprig_firmware::protocol::Status;
 
 use crate::device::{
-    BOARDS, Board, Build, Connection, Device, Emulator, Firmware, Line, Port, Wishes, Work,
+    BOARDS, Board, Build, Connection, Device, Emulator, Firmware, Listener, Port, Wishes, Work,
 };
-use crate::models;
+use crate::{Commands, models};
 
-/// Parse on a microcontroller, emulated or on a serial port
+/// Parse or find commands on a microcontroller, emulated or on a serial port
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  echo 'Open the door.' | trainer device --emulate microbit")]
 #[command(group = clap::ArgGroup::new("board").required(true))]
@@ -40,6 +41,15 @@ pub struct Arguments {
     /// Cut a longer sentence of running text at its likeliest boundary
     #[arg(long)]
     cut: bool,
+    /// Print commands, as `trainer commands run` does [default: if --model has them]
+    #[arg(long, conflicts_with = "cut")]
+    commands: bool,
+    /// Print trees, though --model has commands
+    #[arg(long, conflicts_with_all = ["commands", "lists"])]
+    trees: bool,
+    /// Lists and context for every utterance of commands, in YAML or JSON
+    #[arg(long, value_name = "FILE")]
+    lists: Option<PathBuf>,
     /// The port's speed
     #[arg(long, default_value_t = sprig_firmware::BAUD, conflicts_with = "emulate")]
     baud: u32,
@@ -55,16 +65,17 @@ fn board_parser() -> impl TypedValueParser<Value = &'static Board> {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let timeout = Duration::from_secs(arguments.timeout.into());
+    let wants_commands = arguments.commands || arguments.lists.is_some();
+    match arguments.model.as_ref().filter(|_| !arguments.trees).map(Commands::load) {
+        Some(Ok(commands)) => return listen(&arguments, Some(&commands)),
+        Some(Err(error)) if wants_commands => return Err(error.into()),
+        None if wants_commands => return listen(&arguments, None),
+        _ => {}
+    }
     let default = arguments.emulate.map(|board| board.model.into());
     let confidence = arguments.flags.confidence;
-    let file = arguments.model.or(default).map(models::load).transpose()?;
+    let file = arguments.model.clone().or(default).map(models::load).transpose()?;
     let model = file.as_ref().map(models::ModelBytes::open).transpose()?;
-    ensure!(
-        !model.as_ref().is_some_and(|model| model.is_float()),
-        "a board runs only int8 models: make one with `trainer export MODEL --quantize`"
-    );
-
     ensure!(
         !confidence || model.as_ref().is_none_or(Model::has_confidence),
         ParseError::NoConfidence
@@ -79,20 +90,10 @@ pub fn run(arguments: Arguments) -> Result<()> {
         ..Build::DEFAULT
     };
 
-    let mut emulated = None;
-    let line: Box<dyn Line> = if let Some((board, model)) = arguments.emulate.zip(model.as_ref()) {
-        let firmware = match &arguments.firmware {
-            Some(path) => Firmware::read(path)?,
-            None => Firmware::build_for(board, model, build)?,
-        };
-        emulated = Some((board, firmware.program_bytes));
-        Box::new(Emulator::start(board, &firmware, model.as_bytes())?)
-    } else {
-        let path = arguments.port.context("give --port or --emulate")?;
-        Box::new(Port::open(&path, arguments.baud, timeout)?)
-    };
+    let (connection, emulated) =
+        connect(&arguments, model.as_ref().map(Model::as_bytes), model.as_ref(), build)?;
     let wishes = Wishes { bound: arguments.max_words, confidence, columns, cuts: arguments.cut };
-    let mut device = Device::new(Connection::new(line, timeout), wishes)?;
+    let mut device = Device::new(connection, wishes)?;
     model.map_or(Ok(()), |model| device.check_model(&model))?;
     for column in expected.iter().filter(|&column| !device.columns().contains(column)) {
         let name = column.feature();
@@ -105,27 +106,108 @@ pub fn run(arguments: Arguments) -> Result<()> {
     outcome.and(reported)
 }
 
-/// Prints the board's figures. An `emulated` one comes with the bytes of its program.
-fn report(device: &mut Device, emulated: Option<(&Board, u64)>) -> Result<()> {
+/// An emulated board, with the bytes of its program.
+type Emulated = Option<(&'static Board, u64)>;
+
+/// Opens the port, or starts an emulator with `file` in its flash.
+fn connect(
+    arguments: &Arguments,
+    file: Option<&[u8]>,
+    parser: Option<&Model>,
+    build: Build,
+) -> Result<(Connection, Emulated)> {
+    ensure!(
+        !parser.is_some_and(Model::is_float),
+        "a board runs only int8 models: make one with `trainer export MODEL --quantize`"
+    );
+    let timeout = Duration::from_secs(arguments.timeout.into());
+    let Some(board) = arguments.emulate else {
+        let path = arguments.port.as_ref().context("give --port or --emulate")?;
+        let port = Port::open(path, arguments.baud, timeout)?;
+        return Ok((Connection::new(Box::new(port), timeout), None));
+    };
+    let file = file.context("give a file from `trainer commands build` as --model")?;
+    let firmware = match (&arguments.firmware, parser) {
+        (Some(path), _) => Firmware::read(path)?,
+        (None, Some(parser)) => Firmware::build_for(board, parser, build)?,
+        (None, None) => Firmware::build(board, build)?,
+    };
+    let emulator = Emulator::start(board, &firmware, file)?;
+    Ok((Connection::new(Box::new(emulator), timeout), Some((board, firmware.program_bytes))))
+}
+
+fn listen(arguments: &Arguments, commands: Option<&Commands>) -> Result<()> {
+    let (files, is_json) = arguments.flags.utterances()?;
+    let (file, parser) =
+        (commands.map(Commands::as_bytes), commands.and_then(|it| it.grammar().model()));
+    let (connection, emulated) =
+        connect(arguments, file, parser, Build { commands: true, ..Build::DEFAULT })?;
+    let mut board = Listener::new(connection, arguments.max_words)?;
+    file.map_or(Ok(()), |file| board.check_file(file))?;
+    super::commands::answer(files, is_json, arguments.lists.as_deref(), |text, home, line| {
+        board.understand(text, home, line)
+    })?;
+
+    board.costs.sort_by_key(|cost| cost.ticks);
+    let Some((median, most)) = board.costs.get(board.costs.len() / 2).zip(board.costs.last())
+    else {
+        return Ok(());
+    };
+    let step = board.costs.iter().map(|cost| cost.longest_step).max().unwrap_or(0);
+    let [median, most, step] =
+        [median.ticks, most.ticks, step.into()].map(|it| scaled(it, emulated));
+    let figures = format!(
+        "utterances: {}\nspeed: {median} {} for the median utterance, {most} for the slowest, and at \
+         most {step} between calls of the hook",
+        HumanCount(board.costs.len() as u64),
+        unit(emulated)
+    );
+    print_figures(
+        &board.greet()?.status()?,
+        &figures,
+        Some(board.grammar.bytes),
+        board.bound,
+        emulated,
+    )
+}
+
+fn scaled(ticks: u64, emulated: Emulated) -> HumanCount {
+    HumanCount(emulated.map_or(ticks, |(board, _)| ticks * 1000 / board.ticks_per_thousand))
+}
+
+fn unit(emulated: Emulated) -> &'static str {
+    if emulated.is_some() { "emulated instructions" } else { "counter ticks" }
+}
+
+/// Prints the board's figures.
+fn report(device: &mut Device, emulated: Emulated) -> Result<()> {
     let (Work { sentences, words, cost }, bound) = (device.work(), device.bound());
     if words == 0 {
         return Ok(());
     }
+    let figures = format!(
+        "sentences: {}, words: {}\nspeed: {} {} a word, and at most {} between calls of the hook",
+        HumanCount(sentences),
+        HumanCount(words),
+        scaled(cost.ticks.div_ceil(words), emulated),
+        unit(emulated),
+        scaled(cost.longest_step.into(), emulated)
+    );
     let status = device.status()?;
+    print_figures(&status, &figures, status.model.ok().map(|model| model.bytes), bound, emulated)
+}
+
+fn print_figures(
+    status: &Status,
+    figures: &str,
+    file_bytes: Option<u32>,
+    bound: u16,
+    emulated: Emulated,
+) -> Result<()> {
     let mut errors = io::stderr().lock();
-    let scaled =
-        |ticks: u64| emulated.map_or(ticks, |(board, _)| ticks * 1000 / board.ticks_per_thousand);
-    let ticks = if emulated.is_some() { "emulated instructions" } else { "counter ticks" };
-    writeln!(errors, "board: {}", status.board.escape_debug())?;
-    writeln!(errors, "sentences: {}, words: {}", HumanCount(sentences), HumanCount(words))?;
-    writeln!(
-        errors,
-        "speed: {} {ticks} a word, and at most {} between calls of the hook",
-        HumanCount(scaled(cost.ticks.div_ceil(words))),
-        HumanCount(scaled(cost.longest_step.into()))
-    )?;
-    if let (Some((_, program)), Ok(model)) = (emulated, status.model) {
-        writeln!(errors, "flash: {}", sum(&[(program, "program"), (model.bytes.into(), "model")]))?;
+    writeln!(errors, "board: {}\n{figures}", status.board.escape_debug())?;
+    if let Some(((_, program), model)) = emulated.zip(file_bytes) {
+        writeln!(errors, "flash: {}", sum(&[(program, "program"), (model.into(), "model")]))?;
     }
     let ram = sum(&[
         (status.memory.workspace_used.into(), &format!("workspace for {bound} words")),

@@ -70,6 +70,20 @@ pub struct Flags {
 }
 
 impl Flags {
+    /// The files and whether they are JSON Lines, where each line is an utterance for commands.
+    pub fn utterances(&self) -> Result<(&[PathBuf], Option<bool>)> {
+        let is_plain = matches!(self.input, None | Some(Input::Lines | Input::Jsonl))
+            && matches!(self.format, Format::Conllu | Format::Json)
+            && !(self.keep || self.overwrite || self.confidence || self.skip_bad)
+            && self.text_field.is_none();
+        anyhow::ensure!(
+            is_plain,
+            "commands take --input lines or jsonl, and none of the options for trees: drop those, \
+             or add --trees"
+        );
+        Ok((&self.files, self.input.map(|input| matches!(input, Input::Jsonl))))
+    }
+
     /// Those to print, if the model has them.
     pub fn columns(&self) -> Columns {
         self.without.columns().iter().fold(Columns::ALL, Columns::without)

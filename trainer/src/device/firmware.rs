@@ -33,6 +33,7 @@ pub struct Build {
     pub confidence: bool,
     pub columns: bool,
     pub constraints: bool,
+    pub commands: bool,
 }
 
 impl Build {
@@ -42,6 +43,7 @@ impl Build {
         confidence: false,
         columns: false,
         constraints: false,
+        commands: false,
     };
     pub const LARGE: Self = Self { large: true, ..Self::DEFAULT };
 }
@@ -125,6 +127,7 @@ pub fn compile(board: &Board, build: Build, example: Option<&str>) -> Result<Vec
     cargo.args(build.confidence.then_some("--features=confidence"));
     cargo.args(build.columns.then_some("--features=columns"));
     cargo.args(build.constraints.then_some("--features=constraints"));
+    cargo.args(build.commands.then_some("--features=commands"));
     // Flags that suit the host, such as `-Ctarget-cpu=native`, do not suit the board.
     cargo.env("CARGO_ENCODED_RUSTFLAGS", "").arg("--target-dir").arg(&folder);
     let output = cargo.stdin(Stdio::null()).output();

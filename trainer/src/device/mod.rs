@@ -5,6 +5,7 @@
 //! ```
 
 mod boards;
+mod commands;
 mod connection;
 mod emulator;
 mod engine;
@@ -13,6 +14,7 @@ mod line;
 mod replies;
 
 pub use boards::{BOARDS, Board, FE310, MICROBIT, STM32F405};
+pub use commands::Listener;
 pub use connection::{Connection, Message};
 pub use emulator::Emulator;
 pub use engine::{Device, Wishes, Work};

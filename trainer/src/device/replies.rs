@@ -37,7 +37,7 @@ pub fn sentences(replies: &[Message]) -> Result<(Vec<Sentence<'_>>, usize)> {
             }
             Event::Done { resume } => return Ok((sentences, resume as usize)),
             Event::Failed(failure) => bail!(failure),
-            Event::Status(_) | Event::Offer { .. } => break,
+            _ => break,
         }
     }
     bail!("the board did not answer with trees")

@@ -4,6 +4,7 @@ mod command_line;
 mod files;
 mod hassil;
 mod limits;
+mod ports;
 mod speech;
 mod templates;
 

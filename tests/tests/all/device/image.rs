@@ -85,8 +85,11 @@ fn neither_build_has_an_allocator_or_a_float() {
 
 #[test]
 fn nor_have_the_boards_without_a_float_unit() {
-    for board in [&MICROBIT, &FE310] {
-        let elf = compile(board, Build::DEFAULT, None).unwrap();
+    let commands = Build { commands: true, ..Build::DEFAULT };
+    for (board, build) in
+        [(&MICROBIT, Build::DEFAULT), (&FE310, Build::DEFAULT), (&FE310, commands)]
+    {
+        let elf = compile(board, build, None).unwrap();
         let file = ElfBytes::<LittleEndian>::minimal_parse(&elf).unwrap();
         let (symbols, names) = file.symbol_table().unwrap().unwrap();
         let names =

@@ -70,6 +70,7 @@ enum SprigStatus
   SPRIG_SPELLING_TOO_SMALL = 16,
   SPRIG_BAD_CONSTRAINT = 17,
   SPRIG_CONFLICT = 18,
+  SPRIG_NO_COMMANDS = 19,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L

@@ -68,7 +68,10 @@ function writeSite(site, generated) {
  */
 function writePackage(folder, generated) {
   const script = link(source("bindings/web/module/sprig.js"), generated);
-  writeFileSync(join(folder, "sprig.js"), `export const { loadCommands, loadParser } = ${script};\n`);
+  writeFileSync(
+    join(folder, "sprig.js"),
+    `export const { loadCommands, loadParser } = ${script};\n`,
+  );
   copyFileSync(source("bindings/web/module/types.d.ts"), join(folder, "sprig.d.ts"));
   const crate = readFileSync(source("bindings/web/Cargo.toml"), "utf8");
   const fields = ["name", "version", "description", "license"].map((key) => [

@@ -59,7 +59,9 @@ export class Instance {
     const start = exports.memory.buffer.byteLength;
     this.#write(model, start, "the model");
     if (!forCommands) exports.open(start, model.length);
-    const size = forCommands ? exports.open_commands(start, model.length) : exports.workspace_size();
+    const size = forCommands
+      ? exports.open_commands(start, model.length)
+      : exports.workspace_size();
     results.take();
     this.#workspace = start + model.length;
     this.#textStart = this.#workspace + size;

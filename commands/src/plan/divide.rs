@@ -174,11 +174,10 @@ impl Plan<'_> {
         }
         let is_listing =
             |end: usize| (end..limit.min(end + 7)).any(|it| self.starts(Role::Joiner, it));
-        if link > Step::BARE || link == Step::BARE && is_listing(end) {
-            if self.share(depth, words.clone())? {
-                self.steps[depth].source = Step::SHARES_EARLIER;
-                return Ok(true);
-            }
+        let may_share = link > Step::BARE || link == Step::BARE && is_listing(end);
+        if may_share && self.share(depth, words.clone())? {
+            self.steps[depth].source = Step::SHARES_EARLIER;
+            return Ok(true);
         }
         let is_full = words.len() > 2 && !self.starts(Role::Determiner, words.start);
         if is_whole && (link != Step::BARE || is_full || self.follows_pause(words.start)) {

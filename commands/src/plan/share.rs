@@ -189,6 +189,13 @@ impl Plan<'_> {
         {
             return Ok(None);
         }
+        // "water the plants" has an object, whatever the tree makes of its first word.
+        let has_object = |it: &Item| {
+            it.is(Item::INSIDE) && it.is(Item::WILD) && self.starts(Role::Determiner, it.word())
+        };
+        if !corrects && own.iter().any(has_object) {
+            return Ok(None);
+        }
         let is_thing = match self.has_tree(0)? {
             true => self.is_thing(fragment)?,
             false => corrects || wild < fragment.len(),
@@ -201,7 +208,10 @@ impl Plan<'_> {
     fn is_thing(&mut self, fragment: Range<usize>) -> Result<bool, Reason> {
         for rank in 0..if fragment.len() == 1 { TREES } else { 1 } {
             let is_clause = |plan: &Self| {
-                fragment.clone().any(|word| plan.is(rank, word, kind::VERB | kind::PRONOUN))
+                fragment.clone().any(|word| {
+                    plan.is(rank, word, kind::VERB | kind::PRONOUN)
+                        && !plan.is(rank, word, kind::DETERMINER)
+                })
             };
             if self.has_tree(rank)? && !is_clause(self) {
                 return Ok(true);

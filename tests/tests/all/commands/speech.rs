@@ -46,7 +46,7 @@ fn the_tree_tells_a_statement_and_a_message_from_a_request() {
         Say: {data: [{sentences: ['announce {text}']}]}\n  \
         Later: {data: [{sentences: ['{text} in {1..60:minutes} minutes']}]}";
     let [statement, message] =
-        ["she will be here in ten minutes", "announce that we will leave tomorrow"];
+        ["the bus will be here in ten minutes", "announce that we will leave tomorrow"];
     check(
         &try_build(yaml, CommandParser::Shipped).unwrap().commands,
         &Home::default(),
@@ -55,7 +55,9 @@ fn the_tree_tells_a_statement_and_a_message_from_a_request() {
     check(
         &build(yaml),
         &Home::default(),
-        &format!("{statement} => Later 10 she will be here\n{message} => conditional: tomorrow"),
+        &format!(
+            "{statement} => Later 10 the bus will be here\n{message} => conditional: tomorrow"
+        ),
     );
 }
 

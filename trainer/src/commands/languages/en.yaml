@@ -66,6 +66,7 @@ musings:
   - (should|shall|did|do|does|must|may|can|could|would|will) (i|he|she|they|anyone|anybody)
   - (should|did|do|have) (we|you)
   - (why|how (do|can|to|would)|what (if|happens)|who|imagine|suppose)
+  - (i|we|he|she|they)['ll|'d]
 determiners: [the, my, our, a, an, your, this, that, these, those, some, all]
 prepositions: [in, on, at, to, of, for, with, from, by, after, before]
 binders: [to, is, are, was, were, has, have, should, must, can, will, i, you, we, they]

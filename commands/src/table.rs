@@ -161,6 +161,19 @@ impl<'a> Cursor<'a> {
     /// An offset or a count, in LEB128 of up to four bytes.
     #[inline]
     pub fn index(&mut self) -> u32 {
+        // Nearly all have one byte or two.
+        if let Some(&[low, high, ..]) = self.bytes.get(self.at as usize..)
+            && low & high < 128
+        {
+            let is_long = u32::from(low >> 7);
+            self.at += 1 + is_long;
+            return u32::from(low & 127) | ((u32::from(high) << 7) * is_long);
+        }
+        self.long_index()
+    }
+
+    #[inline(never)]
+    fn long_index(&mut self) -> u32 {
         let (mut value, mut shift) = (0, 0);
         loop {
             let byte = self.byte();
@@ -190,7 +203,7 @@ impl<'a> Cursor<'a> {
         if value & 1 == 1 { signed.saturating_mul(Number::SCALE) } else { signed }
     }
 
-    fn take(&mut self, length: u32) -> &'a [u8] {
+    pub fn take(&mut self, length: u32) -> &'a [u8] {
         let rest = self.bytes.get(self.at as usize..).unwrap_or_default();
         let taken = rest.get(..length as usize).unwrap_or(rest);
         self.at += taken.len() as u32;

@@ -22,6 +22,7 @@ use crate::{Reason, Scene};
 const MAX_STEPS: u32 = 1 << 23;
 /// The steps between two calls of the hook.
 const POLL_STEPS: u32 = 512;
+const DEAD_STARTS: usize = 16;
 
 pub type Hook<'a> = &'a mut dyn FnMut() -> ControlFlow<()>;
 
@@ -247,16 +248,23 @@ impl Matcher<'_> {
             thread: Thread::zeroed(),
             waiting: 0,
             steps: 0,
+            reach: 0,
             remembered: 0,
             number: None,
             is_broken: false,
         };
+        // Templates that start alike fail alike, so the latest failures are kept.
+        let (mut dead, mut failures) = ([&[][..]; DEAD_STARTS], 0);
         for (index, &[a, b, c, d, ..]) in (0..).zip(table.templates()) {
             if !(has(a) && has(b) && has(c) && has(d)) || text.is_empty() {
                 continue;
             }
             let template = table.template(index);
-            if !serves[template.edge as usize] {
+            let root = table.at(template.root).take(u32::MAX);
+            let is_dead = |start: &&[u8]| {
+                start.last() == root.get(start.len() - 1) && root.starts_with(start)
+            };
+            if !serves[template.edge as usize] || dead.iter().take(failures).any(is_dead) {
                 continue;
             }
             let block = table.block(template.block);
@@ -277,6 +285,10 @@ impl Matcher<'_> {
                     *best = Some(Best { rank, template: index, skipping, thread });
                     self.captures.iter_mut().zip(&*search.captures).for_each(|(to, it)| *to = *it);
                 }
+            }
+            if let Some(start) = search.dead_start(template.root).filter(|it| !it.is_empty()) {
+                dead[failures % DEAD_STARTS] = start;
+                failures += 1;
             }
         }
         Ok(())

@@ -44,6 +44,8 @@ pub struct Search<'s> {
     /// The choices that wait.
     pub waiting: usize,
     pub steps: u32,
+    /// The furthest item that a thread has entered, or the most if the block's context stopped one.
+    pub reach: u32,
     /// The visits in use.
     pub remembered: usize,
     pub number: Option<Reciting>,
@@ -58,15 +60,19 @@ enum Next {
     Fail,
 }
 
-impl Search<'_> {
-    /// Prepares to match a template, if the scene's context allows it.
+impl<'s> Search<'s> {
     pub fn start(&mut self, root: u32, block: Block) {
         (self.block, self.number) = (block, None);
-        (self.waiting, self.steps, self.remembered) = (0, 0, 0);
-        if let Some(keys) = supplied(self.table, self.scene, &block, None) {
-            self.thread = Thread { keys, flags: Thread::SPACED, ..Thread::zeroed() };
-            self.choose(root, 0);
-        }
+        (self.waiting, self.steps, self.remembered, self.reach) = (0, 0, 0, 0);
+        self.thread = Thread { flags: Thread::SPACED, ..Thread::zeroed() };
+        self.choose(root, 0);
+    }
+
+    /// After the last match: the root's first bytes, if no template that starts with them can match.
+    pub fn dead_start(&self, root: u32) -> Option<&'s [u8]> {
+        // Children precede their parents, so only the root's own items lie past it.
+        let length = self.reach.checked_sub(root)?;
+        (self.table.at(self.reach).byte() != 0).then(|| self.table.at(root).take(length))
     }
 
     /// Finds the next match, and leaves it in `thread` and `captures`.
@@ -102,6 +108,7 @@ impl Search<'_> {
                         }
                         item => {
                             let rest = items.at;
+                            self.reach = self.reach.max(rest);
                             self.thread.cursor = if items.byte() == 0 { 0 } else { rest };
                             (item, 0)
                         }
@@ -130,7 +137,9 @@ impl Search<'_> {
                 self.alternative(node, if way == 0 { fields } else { self.table.at(way) })
             }
             node::PERMUTATION => self.permute(node, way, fields),
-            node::RULE => Some(Next::Enter(fields.index())).filter(|_| self.may_start(node)),
+            node::RULE => {
+                Some(Next::Enter(fields.index())).filter(|_| self.may_start(node, self.letter()))
+            }
             node::SLOT if way == 0 && self.was_here(node, 0) => None,
             node::SLOT => return self.slot(node, way, budget),
             node::VALUE => self.enter_value(node).map(|()| Next::Enter(fields.index())),
@@ -208,9 +217,10 @@ impl Search<'_> {
             true => self.close_wildcard(self.text.len()).is_some(),
             false => self.rest().trim_ascii().is_empty(),
         };
-        has_ended
-            && self.thread.keys.count_ones() as usize
-                == self.table.conditions(self.block.required).count()
+        let keys =
+            || supplied(self.table, self.scene, &self.block, None).map(|it| it | self.thread.keys);
+        let required = || self.table.conditions(self.block.required).count();
+        has_ended && keys().is_some_and(|keys| keys.count_ones() as usize == required())
     }
 
     fn was_here(&mut self, node: u32, way: u32) -> bool {
@@ -232,12 +242,16 @@ impl Search<'_> {
         false
     }
 
-    /// False only if the node cannot match here, as its first letter shows.
-    fn may_start(&self, mut node: u32) -> bool {
-        if self.thread.has(Thread::OPEN) {
-            return true;
-        }
-        let letter = self.rest().iter().copied().find(|&byte| is_letter(byte)).unwrap_or(0);
+    /// The next letter, or 0 at the end. After an open wildcard it may be any.
+    fn letter(&self) -> Option<u8> {
+        let next = || self.rest().iter().copied().find(|&byte| is_letter(byte)).unwrap_or(0);
+        (!self.thread.has(Thread::OPEN)).then(next)
+    }
+
+    /// False only if the node cannot start with this letter.
+    #[inline]
+    fn may_start(&self, mut node: u32, letter: Option<u8>) -> bool {
+        let Some(letter) = letter else { return true };
         for _ in 0..4 {
             let mut fields = self.table.at(node);
             match fields.byte() {
@@ -255,9 +269,10 @@ impl Search<'_> {
     }
 
     fn alternative(&mut self, node: u32, mut items: Cursor) -> Option<Next> {
+        let letter = self.letter();
         let mut next = || loop {
             let (way, item) = (items.at, items.index());
-            if item == 0 || self.may_start(item) {
+            if item == 0 || self.may_start(item, letter) {
                 break (item != 0).then_some((way, item));
             }
         };
@@ -383,12 +398,14 @@ impl Search<'_> {
         let first = way.checked_sub(1).or_else(|| (slot.flags & node::LOCAL == 0).then(given)?);
         self.thread.slot = node;
         let Some(mut place) = first else { return Ok(Some(Next::Enter(slot.body))) };
-        let is_open = self.thread.has(Thread::OPEN);
-        let letter = self.rest().iter().copied().find(|&byte| is_letter(byte));
+        let letter = self.letter();
         while let Some((entry, after)) = self.scene.entry(place).filter(|it| it.1 < IN_SCENE) {
             budget.spend(1)?;
             let initial = entry.phrase.bytes().next().filter(u8::is_ascii_alphanumeric);
-            if is_open || initial.is_none_or(|it| Some(it.to_ascii_lowercase()) == letter) {
+            if initial
+                .zip(letter)
+                .is_none_or(|(initial, letter)| initial.to_ascii_lowercase() == letter)
+            {
                 let (before, waiting) = (self.thread, self.waiting);
                 self.choose(node, after + 1);
                 if self.given_entry(place, entry.phrase).is_some() {
@@ -432,7 +449,11 @@ impl Search<'_> {
     }
 
     fn enter_value(&mut self, entry: u32) -> Option<()> {
-        self.thread.keys |= supplied(self.table, self.scene, &self.block, Some(entry))?;
+        let Some(keys) = supplied(self.table, self.scene, &self.block, Some(entry)) else {
+            self.reach = u32::MAX;
+            return None;
+        };
+        self.thread.keys |= keys;
         self.push(entry, self.thread.captures)?;
         self.thread.flags |= Thread::MUTED;
         self.thread.slot = 0;

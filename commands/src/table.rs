@@ -8,8 +8,9 @@ use crate::{Number, Value};
 pub const SECTION: &str = "commands";
 /// A template's entry gives an offset 22 bits.
 pub const MAX_BYTES: usize = 1 << 22;
-/// The hashes of four pairs of letters that a template needs, its root, and its block and [`Edge`].
-pub const TEMPLATE_BYTES: usize = 10;
+/// The hashes of four pairs of letters that a template needs, the bytes that its root shares with
+/// the one before, its root, its block and [`Edge`], and its order.
+pub const TEMPLATE_BYTES: usize = 13;
 /// The most frames, choices or captures that one path through a template may take.
 pub const MAX_PATH: usize = 4096;
 pub const MAX_PERMUTED: usize = 12;
@@ -28,6 +29,7 @@ pub enum Field {
     Intents,
     BestSlot,
     Endings,
+    GivenLists,
     Phrases,
 }
 
@@ -134,6 +136,11 @@ pub fn pair_hash(first: u8, second: u8) -> u8 {
     ((u32::from(first) << 8 | u32::from(second)).wrapping_mul(0x9e37_79b1) >> 24) as u8
 }
 
+/// What a template needs among the pairs, if it needs an entry of a list that no file defines.
+pub fn list_hash(name: &[u8]) -> u8 {
+    name.iter().fold(0, |hash, &byte| pair_hash(hash, byte))
+}
+
 /// A letter's bit in the set of those that a rule can start with.
 pub fn first_bit(letter: u8) -> u32 {
     1 << (letter & 31)
@@ -203,7 +210,7 @@ impl<'a> Cursor<'a> {
         if value & 1 == 1 { signed.saturating_mul(Number::SCALE) } else { signed }
     }
 
-    pub fn take(&mut self, length: u32) -> &'a [u8] {
+    fn take(&mut self, length: u32) -> &'a [u8] {
         let rest = self.bytes.get(self.at as usize..).unwrap_or_default();
         let taken = rest.get(..length as usize).unwrap_or(rest);
         self.at += taken.len() as u32;
@@ -262,6 +269,8 @@ pub struct Template {
     pub root: u32,
     pub block: u32,
     pub edge: Edge,
+    /// The lowest wins a tie.
+    pub order: u16,
 }
 
 /// What the templates of one item of an intent's `data` share.
@@ -350,19 +359,20 @@ impl<'a> Table<'a> {
         self.texts(self.field(Field::Intents)).map(utf8)
     }
 
-    /// In the order in which they win a tie.
+    /// Sorted by their roots' bytes, so that those which start alike are together.
     pub fn templates(self) -> &'a [[u8; TEMPLATE_BYTES]] {
         let all = self.0.get(self.field(Field::Templates) as usize..).unwrap_or_default();
         all.as_chunks().0.get(..self.field(Field::TemplateCount) as usize).unwrap_or_default()
     }
 
     pub fn template(self, index: u32) -> Template {
-        let [.., a, b, c, d, e, f] =
+        let [.., a, b, c, d, e, f, g, h] =
             self.templates().get(index as usize).copied().unwrap_or([0; _]);
         Template {
             root: u32::from_le_bytes([a, b, c, 0]),
             block: u32::from_le_bytes([d, e, f & 63, 0]),
             edge: [Edge::None, Edge::Start, Edge::End, Edge::Whole][usize::from(f >> 6)],
+            order: u16::from_le_bytes([g, h]),
         }
     }
 

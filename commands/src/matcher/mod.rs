@@ -1,6 +1,7 @@
 //! The best template for a clause, which is any list of the utterance's words.
 
 mod context;
+mod pairs;
 mod search;
 mod state;
 
@@ -9,12 +10,13 @@ use core::ops::{ControlFlow, Range};
 use bytemuck::{Pod, Zeroable};
 
 pub use context::{IN_SCENE, context_of};
+use pairs::Pairs;
 use search::Search;
 pub use state::{Capture, Choice, Frame, Visit};
 use state::{Thread, mix};
 
-use crate::table::{Field, Role, Table, pair_hash};
-use crate::text::{Buffer, Utterance, is_letter};
+use crate::table::{Field, Role, Table};
+use crate::text::{Buffer, Utterance};
 use crate::workspace::{Sizes, take};
 use crate::{Reason, Scene};
 
@@ -22,7 +24,6 @@ use crate::{Reason, Scene};
 const MAX_STEPS: u32 = 1 << 23;
 /// The steps between two calls of the hook.
 const POLL_STEPS: u32 = 512;
-const DEAD_STARTS: usize = 16;
 
 pub type Hook<'a> = &'a mut dyn FnMut() -> ControlFlow<()>;
 
@@ -225,15 +226,8 @@ impl Matcher<'_> {
     ) -> Result<(), Reason> {
         let (table, text) = (self.table, self.text.get());
         self.budget.spend((text.len() / 4 + table.templates().len() / 16 + 1) as u32)?;
-        let (mut pairs, mut last) = ([0u32; 8], 0);
-        // Hash 0 fills the entry of a template that needs fewer pairs.
-        pairs[0] = 1;
-        for &letter in text.iter().filter(|&&byte| is_letter(byte)) {
-            let hash = pair_hash(last, letter);
-            pairs[usize::from(hash >> 5)] |= 1 << (hash & 31);
-            last = letter;
-        }
-        let has = |hash: u8| pairs[usize::from(hash >> 5)] >> (hash & 31) & 1 != 0;
+        let pairs = Pairs::of(text, table, self.scene, &mut self.budget)?;
+        let has = |hash| pairs.has(hash);
         let mut free = &mut *self.scratch;
         let mut search = Search {
             table,
@@ -251,20 +245,21 @@ impl Matcher<'_> {
             reach: 0,
             remembered: 0,
             number: None,
+            counted: Default::default(),
             is_broken: false,
         };
-        // Templates that start alike fail alike, so the latest failures are kept.
-        let (mut dead, mut failures) = ([&[][..]; DEAD_STARTS], 0);
-        for (index, &[a, b, c, d, ..]) in (0..).zip(table.templates()) {
-            if !(has(a) && has(b) && has(c) && has(d)) || text.is_empty() {
+        // Templates that start alike fail alike. This is the length of the start that last did.
+        let mut dead = u32::MAX;
+        for (index, &[a, b, c, d, shared, ..]) in (0..).zip(table.templates()) {
+            if u32::from(shared) >= dead {
+                continue;
+            }
+            dead = u32::MAX;
+            if !(has(a) & has(b) & has(c) & has(d)) || text.is_empty() {
                 continue;
             }
             let template = table.template(index);
-            let root = table.at(template.root).take(u32::MAX);
-            let is_dead = |start: &&[u8]| {
-                start.last() == root.get(start.len() - 1) && root.starts_with(start)
-            };
-            if !serves[template.edge as usize] || dead.iter().take(failures).any(is_dead) {
+            if !serves[template.edge as usize] {
                 continue;
             }
             let block = table.block(template.block);
@@ -280,16 +275,14 @@ impl Matcher<'_> {
                 let is_fixed = table.at(block.slots).find(name).is_some()
                     || table.conditions(block.required).any(|it| table.text(it.slot) == name);
                 let named = thread.best.max((is_fixed && !name.is_empty()).into());
-                let rank = (named, thread.score(), u32::MAX - index, skipping == Skipping::None);
+                let rank =
+                    (named, thread.score(), u16::MAX - template.order, skipping == Skipping::None);
                 if best.as_ref().is_none_or(|best| rank > best.rank) {
                     *best = Some(Best { rank, template: index, skipping, thread });
                     self.captures.iter_mut().zip(&*search.captures).for_each(|(to, it)| *to = *it);
                 }
             }
-            if let Some(start) = search.dead_start(template.root).filter(|it| !it.is_empty()) {
-                dead[failures % DEAD_STARTS] = start;
-                failures += 1;
-            }
+            dead = search.dead_start(template.root).unwrap_or(u32::MAX);
         }
         Ok(())
     }
@@ -350,7 +343,7 @@ impl<'w> Matcher<'w> {
 /// The best match so far.
 struct Best {
     /// The best slot's length, the score, the template's place, and whether no word was skipped.
-    rank: (u16, u32, u32, bool),
+    rank: (u16, u32, u16, bool),
     template: u32,
     skipping: Skipping,
     thread: Thread,

@@ -49,6 +49,8 @@ pub struct Search<'s> {
     /// The visits in use.
     pub remembered: usize,
     pub number: Option<Reciting>,
+    /// Some ranges' nodes, each with a place in the text and its count of readings there.
+    pub counted: [(u32, u16, u16); 16],
     /// Set when a stack is full, which only a damaged table brings about.
     pub is_broken: bool,
 }
@@ -60,7 +62,7 @@ enum Next {
     Fail,
 }
 
-impl<'s> Search<'s> {
+impl Search<'_> {
     pub fn start(&mut self, root: u32, block: Block) {
         (self.block, self.number) = (block, None);
         (self.waiting, self.steps, self.remembered, self.reach) = (0, 0, 0, 0);
@@ -68,11 +70,11 @@ impl<'s> Search<'s> {
         self.choose(root, 0);
     }
 
-    /// After the last match: the root's first bytes, if no template that starts with them can match.
-    pub fn dead_start(&self, root: u32) -> Option<&'s [u8]> {
+    /// After the last match: how many of the root's bytes no matching template starts with.
+    pub fn dead_start(&self, root: u32) -> Option<u32> {
         // Children precede their parents, so only the root's own items lie past it.
         let length = self.reach.checked_sub(root)?;
-        (self.table.at(self.reach).byte() != 0).then(|| self.table.at(root).take(length))
+        (self.table.at(self.reach).byte() != 0).then_some(length)
     }
 
     /// Finds the next match, and leaves it in `thread` and `captures`.
@@ -142,7 +144,10 @@ impl<'s> Search<'s> {
             }
             node::SLOT if way == 0 && self.was_here(node, 0) => None,
             node::SLOT => return self.slot(node, way, budget),
-            node::VALUE => self.enter_value(node).map(|()| Next::Enter(fields.index())),
+            node::VALUE => self
+                .enter_value(node)
+                .and_then(|it| self.allow(it))
+                .map(|()| Next::Enter(fields.index())),
             node::WILDCARD => self.open_wildcard(),
             node::RANGE => self.enter_range(node, way, fields),
             node::ADD => {
@@ -419,8 +424,14 @@ impl<'s> Search<'s> {
     }
 
     fn given_entry(&mut self, place: u32, phrase: &str) -> Option<()> {
-        self.enter_value(place | IN_SCENE)?;
-        self.given_phrase(phrase, 0)
+        let is_allowed = self.enter_value(place | IN_SCENE)?;
+        self.given_phrase(phrase, 0)?;
+        self.allow(is_allowed)
+    }
+
+    fn allow(&mut self, is_allowed: bool) -> Option<()> {
+        self.reach = if is_allowed { self.reach } else { u32::MAX };
+        is_allowed.then_some(())
     }
 
     /// Matches a run-time phrase, after an open wildcard at the first end from `from` on.
@@ -448,16 +459,14 @@ impl<'s> Search<'s> {
         self.given_phrase(entry.phrase, from).map(|()| Next::Continue)
     }
 
-    fn enter_value(&mut self, entry: u32) -> Option<()> {
-        let Some(keys) = supplied(self.table, self.scene, &self.block, Some(entry)) else {
-            self.reach = u32::MAX;
-            return None;
-        };
-        self.thread.keys |= keys;
+    /// Gives whether the block allows the entry's context.
+    fn enter_value(&mut self, entry: u32) -> Option<bool> {
+        let keys = supplied(self.table, self.scene, &self.block, Some(entry));
+        self.thread.keys |= keys.unwrap_or(0);
         self.push(entry, self.thread.captures)?;
         self.thread.flags |= Thread::MUTED;
         self.thread.slot = 0;
-        Some(())
+        Some(keys.is_some())
     }
 
     /// Fills the frame's slot with what has matched since, and gives its characters.
@@ -482,8 +491,11 @@ impl<'s> Search<'s> {
 
     fn enter_range(&mut self, node: u32, way: u32, mut fields: Cursor) -> Option<Next> {
         let (body, flags) = (fields.index(), fields.byte());
+        let key = |thread: &Thread| thread.at << 1 | thread.flags & Thread::SPACED;
+        let index = |thread: &Thread| mix(node, thread.at.into()) as usize % 16;
         if way == AGAIN {
-            self.number = None;
+            let count = self.number.take()?.found.try_into().ok()?;
+            self.counted[index(&self.thread)] = (node, key(&self.thread), count);
             return None;
         }
         if self.thread.has(Thread::OPEN) {
@@ -493,6 +505,10 @@ impl<'s> Search<'s> {
         }
         if flags & node::FILLS != 0 {
             let tried = way.saturating_sub(AGAIN);
+            let (known, place, count) = self.counted[index(&self.thread)];
+            if (known, place) == (node, key(&self.thread)) && tried >= count.into() {
+                return None;
+            }
             self.number = Some(Reciting { choice: self.waiting, tried, found: 0 });
             self.choose(node, AGAIN);
         }

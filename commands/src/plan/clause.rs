@@ -201,6 +201,10 @@ impl Plan<'_> {
                 }
             }
             self.set_ending(words.start, 0);
+            // "mind the lamp" asks for nothing.
+            if is_inflected {
+                return Ok(None);
+            }
         }
         self.read_run(row, words, borrowed, bare)
     }

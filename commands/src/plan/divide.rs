@@ -199,6 +199,11 @@ impl Plan<'_> {
         if link == Step::BARE && self.steps[before].source == Step::BORROWS_LATER {
             return Ok(false);
         }
+        // A name alone may be a command, but after another it is more likely a part of that.
+        let is_own = |it: &Item| !it.is(Item::SLOT) && !self.starts(Role::Determiner, it.word());
+        if !self.clause(depth).iter().any(is_own) {
+            return Ok(false);
+        }
         // After two commands, nothing tells which of them a third of another kind replaces.
         let follows_two = (1..depth).any(|step| self.steps[step].link != Step::CORRECTS);
         if link == Step::CORRECTS

@@ -26,8 +26,11 @@ pub fn find(compiled: &Compiled, observer: &dyn Observer) -> Result<Vec<String>>
     let (count, mut random) = (compiled.places.len(), Pcg32::new(1, 1));
     let names = Vec::from_iter(compiled.given_lists.iter().map(|list| (list, stand_in(list))));
     let (mut warnings, mut warned) = (Vec::new(), BTreeSet::new());
+    let place = |index| &compiled.places[usize::from(table.template(index).order)];
+    let mut indices = Vec::from_iter(0..count as u32);
+    indices.sort_by_key(|&index| table.template(index).order);
     let progress = Progress::new(observer, "clashes", Some(count as u64));
-    for index in (0..count as u32).take(SAMPLES) {
+    for index in indices.into_iter().take(SAMPLES) {
         progress.inc(1)?;
         let block = table.block(table.template(index).block);
         let context = Vec::from_iter(table.conditions(block.required).map(|condition| {
@@ -44,7 +47,7 @@ pub fn find(compiled: &Compiled, observer: &dyn Observer) -> Result<Vec<String>>
         {
             let outcome = interpreter.understand(&sample, &scene);
             if outcome.reason() == sprig_commands::Reason::TooHard {
-                let place = &compiled.places[index as usize];
+                let place = place(index);
                 warnings.push(format!("{place}: a sentence of this template takes more steps than the limit, so the search for clashes ends here"));
                 return Ok(warnings);
             }
@@ -55,8 +58,7 @@ pub fn find(compiled: &Compiled, observer: &dyn Observer) -> Result<Vec<String>>
                 || other.slots != block.slots && table.at(block.slots).pairs().any(contradicts);
             let pair = (index.min(winner.template()), index.max(winner.template()));
             if differs && warned.insert(pair) {
-                let [own, rival] =
-                    [index, winner.template()].map(|it| &compiled.places[it as usize]);
+                let [own, rival] = [index, winner.template()].map(place);
                 let [intent, taker] =
                     [block.intent, other.intent].map(|it| crate::files::printable(table.text(it)));
                 warnings.push(format!("{own}: this template of {intent} clashes with {taker}'s at {rival}, which takes {sample:?}"));

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value as Json;
-use sprig_commands::table::{Edge, Field, MAX_BYTES, MAX_PATH, MAX_REQUIRED_KEYS, Role, flag};
+use sprig_commands::table::{
+    Edge, Field, MAX_BYTES, MAX_PATH, MAX_REQUIRED_KEYS, Role, flag, list_hash, node,
+};
 
 use super::document::{Node, Place};
 use super::encode::{Bytes, folded};
@@ -41,7 +43,7 @@ const BLOCK_KEYS: [&str; 12] = [
 
 pub struct Compiled {
     pub section: Vec<u8>,
-    /// Of each template, in the table's order.
+    /// Of each template, by its order.
     pub places: Vec<Place>,
     pub given_lists: BTreeSet<String>,
     pub warnings: Vec<String>,
@@ -122,6 +124,7 @@ pub fn compile(file: &Node, has_parser: bool) -> Result<Compiled> {
     ];
     let mut header = vec![0; Field::Phrases as usize];
     header[Field::Intents as usize] = texts(&mut intents.iter().map(|it| it.0.as_bytes()));
+    header[Field::GivenLists as usize] = texts(&mut given_lists.iter().map(String::as_bytes));
     header[Field::Endings as usize] = texts(&mut language.endings.iter().map(Vec::as_slice));
     header.extend(language.phrases.iter().map(|it| texts(&mut it.iter().map(Vec::as_slice))));
     for (field, value) in [
@@ -304,8 +307,14 @@ fn write_templates(compiler: &mut Compiler, templates: &[Template]) -> Result<(V
     };
     let mut uses = [0; 256];
     roots.iter().flat_map(|root| hashes(root.needs)).for_each(|hash| uses[usize::from(hash)] += 1);
+    // A sentence names few of the home's things, however many templates do.
+    for list in &compiler.given_lists {
+        uses[usize::from(list_hash(list.as_bytes()))] = 0;
+    }
     let (mut entries, mut path) = (Vec::new(), Path::default());
-    for (template, root) in templates.iter().zip(roots) {
+    for (order, (template, root)) in templates.iter().zip(roots).enumerate() {
+        let too_many = || format!("{}: there are over 65,536 templates", template.place);
+        let order = u16::try_from(order).with_context(too_many)?.to_le_bytes();
         path = path.or(root.path.peak());
         ensure!(
             (path.frames.max(path.choices).max(path.captures) as usize) < MAX_PATH,
@@ -317,7 +326,18 @@ fn write_templates(compiler: &mut Compiler, templates: &[Template]) -> Result<(V
         needed.sort_by_key(|&hash| uses[usize::from(hash)]);
         needed.resize(4, 0);
         let block = compiler.graph.add(template.block.clone()) | (template.edge as u32) << 22;
-        entries.extend([&needed, &root.at.to_le_bytes()[..3], &block.to_le_bytes()[..3]].concat());
+        let fields = [&root.at.to_le_bytes()[..3], &block.to_le_bytes()[..3], &order].concat();
+        let items = template.items.iter().map(|item| item.at);
+        // A root of one item is that item, and no sequence.
+        let start = Bytes::default().byte(node::SEQUENCE).indices(items).0;
+        entries.push((if template.items.len() > 1 { start } else { Vec::new() }, needed, fields));
     }
-    Ok((entries, path))
+    entries.sort();
+    let (mut bytes, mut before) = (Vec::new(), Vec::new());
+    for (start, needed, fields) in entries {
+        let shared = start.iter().zip(&before).take_while(|(this, that)| this == that).count();
+        bytes.extend([needed, vec![shared.min(255) as u8], fields].concat());
+        before = start;
+    }
+    Ok((bytes, path))
 }

@@ -2,13 +2,17 @@
 
 use std::collections::HashMap;
 
-use sprig_commands::table::{HEADER_BYTES, first_bit, node, pair_hash};
+use sprig_commands::table::{HEADER_BYTES, first_bit, list_hash, node, pair_hash};
 use sprig_commands::text::{count_characters, is_letter};
 
 use super::encode::Bytes;
 
-/// A set of hashes of two letters in a row.
+/// A set of hashes of two letters in a row, and of run-time lists.
 pub type Pairs = [u128; 2];
+
+fn insert(pairs: &mut Pairs, hash: u8) {
+    pairs[usize::from(hash / 128)] |= 1 << (hash % 128);
+}
 
 /// The most that one path through a node takes of each of the matcher's stacks.
 #[derive(Clone, Copy, Default)]
@@ -108,7 +112,7 @@ impl Graph {
         let mut part = Part { is_optional: letters.is_empty(), ..Part::default() };
         part.first = letters.first().map_or(0, |&letter| first_bit(letter));
         for hash in letters.windows(2).map(|pair| pair_hash(pair[0], pair[1])) {
-            part.needs[usize::from(hash / 128)] |= 1 << (hash % 128);
+            insert(&mut part.needs, hash);
         }
         let weight = count_characters(folded.trim_ascii()).min(255) as u8;
         let first = letters.first().copied().unwrap_or(0);
@@ -170,9 +174,13 @@ impl Graph {
 
     /// A list that is given at run time may hold anything, so nothing is known of its letters.
     pub fn slot(&mut self, flags: u8, name: &str, list: &str, body: Option<Part>) -> Part {
+        let mut needs = Pairs::default();
+        if body.is_none() {
+            insert(&mut needs, list_hash(list.as_bytes()));
+        }
         let (name, list, body) = (self.name(name), self.name(list), body.unwrap_or_default());
         let path = body.path.or(Path::default().plus(1, 1, 1));
-        let part = Part { first: u32::MAX, is_optional: true, path, ..Part::default() };
+        let part = Part { first: u32::MAX, is_optional: true, needs, path, ..Part::default() };
         self.node(node::SLOT, |it| it.byte(flags).indices([name, list, body.at]), part)
     }
 

@@ -34,6 +34,7 @@ fn every_word_is_accounted_for_with_a_parser_or_without() {
         tomorrow open the garage door => conditional: tomorrow
         lock the door and feed the cat => unknown_words: feed the cat
         add tea to my list and water the plants on my list => unknown_words: water the plants on my list
+        mind the door => no_match
         paint the fence => no_match";
     let with_parser = try_build(VOICE, CommandParser::Shipped).unwrap().commands;
     check(&build(VOICE), &Home::default(), cases);

@@ -4,7 +4,7 @@
 
 /// cbindgen:ignore
 #[cfg(feature = "templates")]
-mod commands;
+pub mod commands;
 mod options;
 mod output;
 mod parse;

@@ -12,7 +12,7 @@ fn options_and_permutations_multiply_neither_bytes_nor_steps() {
     let options = format!("{}end", "[a] [a|a a] ".repeat(40));
     let parts = Vec::from_iter((0..10).map(|index| format!("[the] [p{index}]")));
     let commands = build(&one(&[&options, &format!("go ({})", parts.join(";"))], "", ""));
-    assert!(commands.as_bytes().len() < 6000);
+    assert!(commands.as_bytes().len() < build(&one(&["a"], "", "")).as_bytes().len() + 1000);
     let many = "a ".repeat(60);
     check(
         &commands,

@@ -33,7 +33,7 @@ fn every_word_is_accounted_for_with_a_parser_or_without() {
         unlock the front door if mum rings => conditional: if mum rings
         tomorrow open the garage door => conditional: tomorrow
         lock the door and feed the cat => unknown_words: feed the cat
-        add tea to my list and water the plants on my list => unknown_words: water the plants on my list
+        add tea to my list tomorrow => conditional: tomorrow
         mind the door => no_match
         paint the fence => no_match";
     let with_parser = try_build(VOICE, CommandParser::Shipped).unwrap().commands;

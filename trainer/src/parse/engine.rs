@@ -202,10 +202,17 @@ impl Answers {
             self.strings.push_str(string);
             self.strings.len()
         };
+        let bounds = [store(""), store(word.form), store(word.tag), store(word.relation)];
+        let (mut label_ends, mut columns) = ([bounds[3]; Column::COUNT], Columns::NONE);
+        for ((&column, label), end) in Column::ALL.iter().zip(word.columns.0).zip(&mut label_ends) {
+            if let Some(label) = label {
+                (*end, columns) = (store(label), columns.with(column));
+            }
+        }
         self.words.push(StoredWord {
-            bounds: ["", word.form, word.tag, word.relation].map(&mut store),
-            label_ends: word.columns.0.map(|label| store(label.unwrap_or_default())),
-            columns: Columns::ALL.iter().filter(|&it| word.column(it).is_some()).collect(),
+            bounds,
+            label_ends,
+            columns,
             span: word.span,
             continues_token: word.continues_token,
             head: word.head,
@@ -247,13 +254,13 @@ impl Answers {
     }
 
     fn word(&self, stored: &StoredWord) -> Word<'_> {
-        let [form, tag, relation] =
-            [0, 1, 2].map(|index| &self.strings[stored.bounds[index]..stored.bounds[index + 1]]);
-        let mut end = stored.bounds[3];
-        let columns = Labels::from_fn(|column| {
-            let start = std::mem::replace(&mut end, stored.label_ends[column as usize]);
-            stored.columns.contains(column).then(|| &self.strings[start..end])
-        });
+        let string = |index: usize| &self.strings[stored.bounds[index]..stored.bounds[index + 1]];
+        let (form, tag, relation) = (string(0), string(1), string(2));
+        let (mut start, mut columns) = (stored.bounds[3], Labels::default());
+        for column in stored.columns.iter() {
+            let end = stored.label_ends[column as usize];
+            (columns[column], start) = (Some(&self.strings[start..end]), end);
+        }
         let &StoredWord { ref span, continues_token, head, confidence, .. } = stored;
         Word { form, span: span.clone(), continues_token, tag, head, relation, confidence, columns }
     }

@@ -278,6 +278,7 @@ impl Joined {
         // A join is no choice of the model's, and earns no confidence.
         let none = tree.confidence().map(|_| 0.0);
         self.confidence = if piece.start == 0 { probability(tree.confidence()) } else { none };
+        let has_columns = !model.columns().is_empty();
         let mut spellings = [const { String::new() }; Column::COUNT];
         for word in tree.words() {
             let confidence = probability(word.confidence());
@@ -290,7 +291,9 @@ impl Joined {
                 self.root = word.id();
             }
             let mut columns = Labels::default();
-            for (&column, spelling) in Column::ALL.iter().zip(&mut spellings) {
+            for (&column, spelling) in
+                Column::ALL.iter().zip(&mut spellings).filter(|_| has_columns)
+            {
                 let Some(label) = word.column(column) else { continue };
                 spelling.clear();
                 columns[column] = label.as_str().or_else(|| {

@@ -71,7 +71,8 @@ pub fn tokenized(page: &mut Page, sentence: &Tokenized) {
             };
             page.put_number(id).put("\t");
             for cell in [word.form, label(Column::Lemma), upos, xpos, label(Column::Features)] {
-                page.put(cell).put("\t");
+                // A constant is copied without a call, and most cells are this one.
+                _ = if cell == "_" { page.put("_\t") } else { page.put(cell).put("\t") };
             }
             page.put_number(word.head).put("\t").put(word.relation).put("\t_\t");
             let gap = if words.len() > 1 { " " } else { gap };

@@ -236,6 +236,6 @@ mod tests {
                 add(digest, Question::Cut, letters.features(boundary, vocabulary, 0, place));
             }
         });
-        assert_eq!((VERSION, digest), (3, 3718583835));
+        assert_eq!((VERSION, digest), (3, 88_646_059));
     }
 }

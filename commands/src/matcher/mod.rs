@@ -73,6 +73,8 @@ impl Item {
     pub const INSIDE: u8 = 4;
     /// It is in a number that is not said in plain number words.
     pub const LOOSE: u8 = 8;
+    /// It is in a range's value.
+    pub const NUMBER: u8 = 16;
 
     pub fn new(word: usize) -> Self {
         Self { word: word as u8, marks: 0 }
@@ -296,6 +298,7 @@ impl Matcher<'_> {
             let mut value = mix(mix(name, capture.entry), capture.millionths as u32);
             let mut marks = if is_wild { Item::WILD } else { Item::LISTED };
             marks |= if capture.is_loose != 0 { Item::LOOSE } else { 0 };
+            marks |= if capture.entry == Capture::NUMBER { Item::NUMBER } else { 0 };
             for (placed, _) in self.words_of(capture) {
                 if let Some(item) = clause.get_mut(usize::from(placed.item)) {
                     item.marks |= marks;

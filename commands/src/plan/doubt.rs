@@ -56,8 +56,9 @@ impl Plan<'_> {
 
     /// The verdict on clauses that account for every word, some perhaps only by a wildcard.
     pub(super) fn doubt(&mut self) -> Result<Finding, Reason> {
+        let mut unspread = None;
         for step in (1..self.count).rev() {
-            self.spread(step - 1)?;
+            unspread = self.spread(step - 1)?.or(unspread);
         }
         for step in 0..self.count {
             for index in 0.. {
@@ -76,7 +77,12 @@ impl Plan<'_> {
                 }
             }
         }
-        Ok((Reason::Understood, 0..0))
+        for step in 1..self.count {
+            if let Some(finding) = self.doubt_seam(step)? {
+                return Ok(finding);
+            }
+        }
+        Ok(unspread.map_or((Reason::Understood, 0..0), |words| (Reason::UnknownWords, words)))
     }
 
     /// A wildcard that opens a clause may hold all that makes it no request.
@@ -122,6 +128,7 @@ impl Plan<'_> {
             } else if word + self.phrase(&[Role::Report], word) == self.len() {
                 Reason::NoRequest
             } else if is_corrected
+                || word + self.phrase(&[Role::Negation], word) == wildcard.end
                 || link == Step::JOINED && self.runs_on(step, word, next..wildcard.end)?
             {
                 Reason::UnknownWords
@@ -131,7 +138,20 @@ impl Plan<'_> {
             let is_quoted = self.is_message(wildcard.start..word)?;
             return Ok((!is_quoted).then_some((reason, word..wildcard.end)));
         }
-        Ok(None)
+        Ok(self.is_predicate(step, wildcard.clone())?.then_some((Reason::UnknownWords, wildcard)))
+    }
+
+    /// Whether the template's first word is a noun, of which the wildcard says something: "order
+    /// has been restored".
+    fn is_predicate(&mut self, step: usize, wildcard: Range<usize>) -> Result<bool, Reason> {
+        let first = self.clause(step).first().map_or(0, |it| it.word());
+        Ok(first + 1 == wildcard.start
+            && self.find(Role::Binder, wildcard.clone()).is_some()
+            && self.has_tree(0)?
+            && !self.is(0, first, kind::VERB)
+            && [first, self.head(0, first)].into_iter().any(|word| {
+                self.is(0, word, kind::SUBJECT) && wildcard.contains(&self.head(0, word))
+            }))
     }
 
     /// Whether the clause was whole before a joiner in its wildcard, and the rest is something else.

@@ -7,6 +7,7 @@
 mod clause;
 mod divide;
 mod doubt;
+mod seam;
 mod share;
 mod tree;
 

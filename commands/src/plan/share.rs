@@ -99,7 +99,7 @@ impl Plan<'_> {
         Ok(Some(Splice { replaced, score: likeness + fit, digest: reading.digest }))
     }
 
-    fn is_function_word(&self, word: usize) -> bool {
+    pub(super) fn is_function_word(&self, word: usize) -> bool {
         self.phrase(&[Role::Determiner, Role::Preposition], word) > 0
     }
 
@@ -257,18 +257,17 @@ impl Plan<'_> {
     }
 
     /// Gives a clause the closing phrase of the one that shares its verb, where it lacks one:
-    /// "close the blinds and the curtains in the hall".
-    pub(super) fn spread(&mut self, step: usize) -> Result<(), Reason> {
+    /// "close the blinds and the curtains in the hall". It gives the phrase's words if the clause
+    /// may as well be meant without them.
+    pub(super) fn spread(&mut self, step: usize) -> Result<Option<Range<usize>>, Reason> {
         let (this, next, row) = (self.steps[step], self.steps[step + 1], self.spare_row(0));
         if next.link == Step::CORRECTS || next.source != Step::SHARES_EARLIER {
-            return Ok(());
+            return Ok(None);
         }
         let table = self.matcher.table;
         let block = table.block(table.template(this.reading.template).block);
         let is_unplaced = table.conditions(block.required).any(|condition| condition.slot != 0);
-        if !is_unplaced && this.reading.intent == next.reading.intent {
-            return Ok(());
-        }
+        let is_complete = !is_unplaced && this.reading.intent == next.reading.intent;
         for from in 1..usize::from(next.length) {
             let word = self.clause(step + 1)[from].word();
             if word <= next.start.into() || !self.starts(Role::Preposition, word) {
@@ -277,13 +276,15 @@ impl Plan<'_> {
             let mut length = 0;
             self.copy(row, &mut length, step, 0..this.length.into());
             self.copy(row, &mut length, step + 1, from..next.length.into());
-            if self.read(row, length)?.is_some_and(|reading| {
-                reading.intent == next.reading.intent && reading.wildcards == 0
-            }) {
-                self.copy(step, &mut 0, row, 0..length);
-                return self.read(step, length).map(drop);
+            let fits = |it: &Reading| it.intent == next.reading.intent && it.wildcards == 0;
+            let Some(reading) = self.read(row, length)?.filter(fits) else { continue };
+            // "the lamp and the lights in the hall" are not two of a kind.
+            if is_complete && reading.shape != next.reading.shape {
+                return Ok(Some(word..self.len()));
             }
+            self.copy(step, &mut 0, row, 0..length);
+            return self.read(step, length).map(|_| None);
         }
-        Ok(())
+        Ok(None)
     }
 }

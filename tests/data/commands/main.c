@@ -3,8 +3,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "voice.c"
 #include "voice.h"
+/* The header alone declares the array. */
+const void *const declared[] = {voice, &voice_size};
+#include "voice.c"
 
 static void put(void *file, SprigText piece) { fwrite(piece.start, 1, piece.length, file); }
 static bool cancel(void *context) { return context == NULL; }

@@ -98,13 +98,21 @@ pub fn run(arguments: Arguments) -> Result<()> {
             let mut workspace = vec![0; grammar.workspace_size(bound)];
             let mut interpreter = Interpreter::new(grammar, &mut workspace, bound)?;
             let is_json = input.map(|input| input == Input::Jsonl);
-            answer(&files, is_json, lists.as_deref(), |text, home, line| {
-                interpreter.understand(text, home).write_json(&mut |piece| line.push_str(piece));
-                Ok(())
-            })
+            answer(
+                &files,
+                is_json,
+                &home(lists.as_deref(), Some(&commands))?,
+                |text, home, line| {
+                    interpreter
+                        .understand(text, home)
+                        .write_json(&mut |piece| line.push_str(piece));
+                    Ok(())
+                },
+            )
         }
         Action::Test { model, file, lists, json } => {
-            let scores = Commands::load(model)?.score(file, &home(lists.as_deref())?, &())?;
+            let commands = Commands::load(model)?;
+            let scores = commands.score(file, &home(lists.as_deref(), Some(&commands))?, &())?;
             let mut output = BufWriter::new(io::stdout().lock());
             match json {
                 true => writeln!(output, "{}", serde_json::to_string_pretty(&scores)?)?,
@@ -115,8 +123,12 @@ pub fn run(arguments: Arguments) -> Result<()> {
     }
 }
 
-fn home(lists: Option<&Path>) -> Result<Home> {
-    Ok(lists.map(Home::load).transpose()?.unwrap_or_default())
+pub(super) fn home(lists: Option<&Path>, commands: Option<&Commands>) -> Result<Home> {
+    let home = lists.map(Home::load).transpose()?.unwrap_or_default();
+    if let Some(warning) = commands.and_then(|it| home.warning(it.grammar().table())) {
+        note!("warning: {}", printable(&warning));
+    }
+    Ok(home)
 }
 
 fn build(files: Vec<PathBuf>, model: Option<PathBuf>, output: &Path, shown: usize) -> Result<()> {
@@ -157,15 +169,15 @@ fn build(files: Vec<PathBuf>, model: Option<PathBuf>, output: &Path, shown: usiz
 pub(super) fn answer(
     files: &[PathBuf],
     is_json: Option<bool>,
-    lists: Option<&Path>,
+    home: &Home,
     mut understand: impl FnMut(&str, &Home, &mut String) -> Result<()>,
 ) -> Result<()> {
-    let (home, mut line) = (home(lists)?, String::new());
+    let mut line = String::new();
     let mut output = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let standard_input = [PathBuf::from("-")];
     for file in if files.is_empty() { &standard_input } else { files } {
         let mut records = Records::open(file, is_json)?;
-        while let Some((record, home)) = records.next(&home)? {
+        while let Some((record, home)) = records.next(home)? {
             line.clear();
             understand(&record.text, &home, &mut line).map_err(|it| it.context(records.place()))?;
             writeln!(output, "{line}")?;

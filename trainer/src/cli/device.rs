@@ -144,7 +144,8 @@ fn listen(arguments: &Arguments, commands: Option<&Commands>) -> Result<()> {
         connect(arguments, file, parser, Build { commands: true, ..Build::DEFAULT })?;
     let mut board = Listener::new(connection, arguments.max_words)?;
     file.map_or(Ok(()), |file| board.check_file(file))?;
-    super::commands::answer(files, is_json, arguments.lists.as_deref(), |text, home, line| {
+    let home = super::commands::home(arguments.lists.as_deref(), commands)?;
+    super::commands::answer(files, is_json, &home, |text, home, line| {
         board.understand(text, home, line)
     })?;
 

@@ -112,6 +112,12 @@ pub fn compile(file: &Node, has_parser: bool) -> Result<Compiled> {
     let mut language = languages.swap_remove(0).1;
     if templates_only {
         language.phrases[1..].fill(BTreeSet::new());
+    } else if speech.is_none() && !super::language::has_table(code) {
+        warnings.push(format!(
+            "the language {} has no speech table, so a wildcard may swallow a negation or a condition, \
+             and numbers must be digits: add `speech`, or set templates_only",
+            crate::files::excerpt(code)
+        ));
     }
     let (code, best_slot) = (graph.name(code), graph.name(best_slot));
     let mut texts = |texts: &mut dyn Iterator<Item = &[u8]>| {

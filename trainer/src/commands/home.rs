@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Map, Value as Json};
+use sprig_commands::table::{Field, Table};
 use sprig_commands::{Entry, MAX_PHRASE_BYTES, Packed, Scene, Value};
 
 use super::encode::{Bytes, folded};
@@ -61,6 +62,19 @@ impl Home {
         Ok(home)
     }
 
+    /// Warns of lists that may be misspelt: the grammar waits for one that is missing here, and
+    /// does not wait for these.
+    pub(crate) fn warning(&self, table: Table) -> Option<String> {
+        let names = table.texts(table.field(Field::GivenLists));
+        let wanted = Vec::from_iter(names.filter_map(|name| str::from_utf8(name).ok()));
+        let missing = wanted.iter().copied().filter(|&name| !self.lists.contains_key(name));
+        let spare = self.lists.keys().map(String::as_str).filter(|name| !wanted.contains(name));
+        let [missing, spare] =
+            [Vec::from_iter(missing), Vec::from_iter(spare)].map(|names| names.join(", "));
+        (!missing.is_empty() && !spare.is_empty())
+            .then(|| format!("the lists lack {missing} and have {spare}: is a name misspelt?"))
+    }
+
     /// As a request to a board holds it.
     #[doc(hidden)]
     pub fn packed(&self) -> &[u8] {
@@ -102,7 +116,13 @@ fn entries(list: &Json) -> Result<Vec<u8>> {
             ),
         };
         let (phrases, out) = match template::is_template(&said) {
-            true => (template::phrases(&said).with_context(|| excerpt(&said))?, entry.get("out")),
+            true => match template::phrases(&said).with_context(|| excerpt(&said))? {
+                // Brackets that offer no choice are part of a name, as in "Pump (old)".
+                phrases if phrases.len() == 1 && entry.is_string() => {
+                    (phrases.into_iter().chain([said]).collect(), Some(entry))
+                }
+                phrases => (phrases, entry.get("out")),
+            },
             false => (vec![said], if entry.is_object() { entry.get("out") } else { Some(entry) }),
         };
         let context = Bytes::default().context(object(entry.get("context"), "context")?);

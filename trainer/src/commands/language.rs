@@ -23,6 +23,11 @@ pub fn family(code: &str) -> String {
     code.split(['-', '_']).next().unwrap_or_default().to_ascii_lowercase()
 }
 
+/// Whether a table comes with Sprig.
+pub fn has_table(code: &str) -> bool {
+    SHIPPED.iter().any(|(known, _)| *known == family(code))
+}
+
 #[derive(Default)]
 pub struct Language {
     /// Folded, for each role.

@@ -124,7 +124,7 @@ impl Commands {
     /// Writes a C header with the intents and their slots, named after `path`.
     pub fn save_intents_as_header(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         save(path.as_ref(), typed::HEADER_OPENING, "header of intents", |name| {
-            Ok(typed::header(self.grammar().table(), name)?)
+            typed::header(self.grammar().table(), name)
         })
     }
 }

@@ -6,6 +6,7 @@ use std::fmt::Write;
 use sprig_commands::table::Table;
 
 use super::walk::{self, Type};
+use crate::export::c_name;
 
 /// How each file starts.
 pub const RUST_OPENING: &str = "// A Sprig grammar's intents";
@@ -35,7 +36,7 @@ struct Names(BTreeSet<String>);
 impl Names {
     fn take(&mut self, text: &str, case: Case) -> String {
         let (mut words, mut last) = (Vec::<String>::new(), ' ');
-        for letter in unaccented(text) {
+        for letter in in_ascii(text).chars() {
             if letter.is_ascii_alphanumeric() {
                 let is_new = !last.is_ascii_alphanumeric()
                     || letter.is_ascii_uppercase() && !last.is_ascii_uppercase();
@@ -63,12 +64,16 @@ impl Names {
     }
 }
 
-/// The letters without their accents, in their own case where they are ASCII.
-fn unaccented(text: &str) -> impl Iterator<Item = char> {
-    text.chars().map(|letter| match letter.is_ascii() {
-        true => letter,
-        false => sprig_core::fold_case(letter.encode_utf8(&mut [0; 4])).next().unwrap_or(' '),
-    })
+/// Latin letters lose their accents. Any other becomes a word with its code point, so that a name
+/// does not depend on its place among the others.
+fn in_ascii(text: &str) -> String {
+    let plain = |letter: char| match sprig_core::fold_case(letter.encode_utf8(&mut [0; 4])).next() {
+        _ if letter.is_ascii() => letter.into(),
+        Some(base) if base.is_ascii() => base.into(),
+        None | Some('\u{300}'..='\u{36f}') => String::new(),
+        Some(_) => format!(" u{:x} ", u32::from(letter)),
+    };
+    text.chars().map(plain).collect()
 }
 
 /// The intents, where a slot has the same choices in all that have it.
@@ -175,14 +180,16 @@ fn quoted(text: &str) -> String {
     format!("\"{}\"", text.bytes().map(byte).collect::<String>())
 }
 
-/// Everything in the header starts with `prefix`.
-pub fn header(table: Table, prefix: &str) -> Result<String, std::fmt::Error> {
+/// Everything in the header starts with the file's name.
+pub fn header(table: Table, file: &str) -> anyhow::Result<String> {
     let Schema { intents, choices } = Schema::new(table);
-    let prefix = Names::default().take(prefix, Case::Snake);
+    let prefix = Names::default().take(file, Case::Snake);
     let prefix = prefix.trim_end_matches('_');
+    anyhow::ensure!(prefix != "sprig", "the library's names start with sprig: rename the file");
     let (mut globals, guard) = (Names::default(), format!("{}_INTENTS_H", prefix.to_uppercase()));
     globals.0.extend(
-        ["intent", "intent_kind", "intent_of", "intents_h"].map(|it| format!("{prefix}_{it}")),
+        ["intent", "intent_kind", "intent_of", "intents_h", "size"]
+            .map(|it| format!("{prefix}_{it}")),
     );
     let mut global =
         |parts: &[&str]| globals.take(&format!("{prefix} {}", parts.join(" ")), Case::Snake);
@@ -190,6 +197,16 @@ pub fn header(table: Table, prefix: &str) -> Result<String, std::fmt::Error> {
         "{HEADER_OPENING}, from `trainer export --format header`. Do not edit it. */\n\
          #ifndef {guard}\n#define {guard}\n\n#include \"sprig_commands.h\"\n"
     );
+    // Only a file whose name C allows can have an array.
+    if let Ok(array) = c_name(file) {
+        writeln!(
+            out,
+            "\n/* What `trainer export --format c` defines in {array}.c. */\n\
+             #ifdef __cplusplus\nextern \"C\" {{\n#endif\n\
+             extern const unsigned char {array}[];\nextern const size_t {array}_size;\n\
+             #ifdef __cplusplus\n}}\n#endif"
+        )?;
+    }
     let mut enums = BTreeMap::new();
     for (&slot, texts) in &choices {
         let name = global(&[slot]);

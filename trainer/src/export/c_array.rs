@@ -12,14 +12,20 @@ const TAKEN: &str = "alignas alignof asm auto bool break case char const constex
     typeof_unqual union unsigned void volatile while \
     NULL max_align_t offsetof ptrdiff_t size_t wchar_t main";
 
-/// Defines `name` and `name_size`. Hyphens and dots in the name become underscores.
-pub fn c_array(name: &str, bytes: &[u8]) -> Result<String> {
+/// The array of a file with this name, whose hyphens and dots become underscores.
+pub fn c_name(name: &str) -> Result<String> {
     let name = name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
     ensure!(
         name.starts_with(|letter: char| letter.is_ascii_alphabetic()),
         "the array takes the file's name, and {name:?} is no name in C: start it with a letter"
     );
     ensure!(!TAKEN.split(' ').any(|it| it == name), "C has taken the name {name}: rename the file");
+    Ok(name)
+}
+
+/// Defines `name` and `name_size`.
+pub fn c_array(name: &str, bytes: &[u8]) -> Result<String> {
+    let name = c_name(name)?;
     let mut source = format!(
         "{C_OPENING}, for sprig_model_open. Compile it as C11. */\n\
          #include <stddef.h>\n\n\

@@ -8,7 +8,7 @@ mod layers;
 mod lexicon;
 mod quantize;
 
-pub use c_array::{C_OPENING, c_array};
+pub use c_array::{C_OPENING, c_array, c_name};
 pub use container::{Identity, Section, assemble, disassemble, without};
 pub use dequantize::values;
 pub use layers::{LayerWriter, activation_range};

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::VOICE;
-use crate::support::{Scratch, fails, succeeds};
+use crate::support::{Scratch, fails, succeeds, trainer};
 
 #[test]
 fn files_are_merged_built_run_and_tested() {
@@ -70,4 +70,36 @@ fn a_mistake_is_named_and_costs_no_file() {
         let message = fails(arguments, input);
         assert!(message.contains(expected), "{message}");
     }
+}
+
+#[test]
+fn generated_names_are_stable_and_clash_with_none_of_cs() {
+    let scratch = Scratch::new();
+    let yaml = super::one(&["brew {size}"], "", "lists: {size: {values: [大, é]}}");
+    let [yaml, model] = [scratch.file("tea.yaml", &yaml), scratch.path("tea.sprig")];
+    succeeds(&["commands", "build", &yaml, "--model", "none", "--output", &model], "");
+    let [header, taken] = ["tea.h", "sprig.h"].map(|it| scratch.path(it));
+    succeeds(&["export", &model, "--format", "header", "--output", &header], "");
+    let header = fs::read_to_string(header).unwrap();
+    for part in ["TEA_SIZE_U5927", "TEA_SIZE_E,", "} tea_size_2;", "extern const size_t tea_size;"]
+    {
+        assert!(header.contains(part), "{part} is not in {header}");
+    }
+    let message = fails(&["export", &model, "--format", "header", "--output", &taken], "");
+    assert!(message.contains("rename the file"), "{message}");
+}
+
+#[test]
+fn a_name_keeps_its_brackets_and_a_misspelt_list_is_warned_of() {
+    let scratch = Scratch::new();
+    let (voice, model) = (scratch.file("voice.yaml", VOICE), scratch.path("voice.sprig"));
+    succeeds(&["commands", "build", &voice, "--model", "none", "--output", &model], "");
+    let lists = scratch.file("lists.yaml", "room: [Bob's Den (old)]");
+    let said = "set the thermostat to 20 in bob's den old";
+    let line = succeeds(&["commands", "run", &model, "--lists", &lists], said);
+    assert!(line.contains(r#""room":"Bob's Den (old)""#), "{line}");
+    let lists = scratch.file("misspelt.yaml", "rooms: [Hall]");
+    let run = trainer(&["commands", "run", &model, "--lists", &lists]).write_stdin("").assert();
+    let message = String::from_utf8_lossy(&run.get_output().stderr);
+    assert!(message.contains("lack room and have rooms"), "{message}");
 }

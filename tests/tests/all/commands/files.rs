@@ -87,3 +87,12 @@ fn a_build_warns_of_clashes_and_of_yamls_surprises() {
         ]
     );
 }
+
+#[test]
+fn a_build_warns_of_a_language_without_a_speech_table() {
+    let yaml = "language: eo\nintents: {I: {data: [{sentences: [haltu]}]}}\n";
+    let warnings =
+        |more| try_build(&format!("{yaml}{more}"), CommandParser::None).unwrap().warnings;
+    assert!(warnings("")[0].contains("has no speech table"));
+    assert_eq!(warnings("speech: {negations: [ne]}"), [""; 0]);
+}

@@ -70,3 +70,114 @@ fn templates_only_is_hassil_alone() {
         "lock the door => Lock true\nplease lock the door => no_match",
     );
 }
+
+const GARDEN: &str = "
+language: en
+intents:
+  Power: {data: [{sentences: ['turn ({state};[the] {device}) [in the {zone}]']}]}
+  Lights: {data: [{sentences: ['light the {zone}']}]}
+  Start: {data: [{sentences: ['start [the] {device}']}]}
+  Stop: {data: [{sentences: ['stop [the] {device}']}]}
+  Water: {data: [{sentences: ['water the {crop} [[for] {duration}]']}]}
+  Speed: {data: [{sentences: ['set the {device} to {0..100:level} [percent]']}]}
+  Wake: {data: [{sentences: ['wake me at {time}']}]}
+  Order: {data: [{sentences: ['order {text}']}]}
+  Later: {data: [{sentences: ['in {1..60:minutes} minutes {text}', '{text} in {1..60:minutes} minutes']}]}
+lists:
+  state: {values: ['on', 'off']}
+  device: {values: [pump, fan, heater]}
+  zone: {values: [shed]}
+  crop: {values: [beans, roses]}
+  duration: {range: {type: duration}}
+  time: {range: {type: time}}
+  text: {wildcard: true}
+";
+
+#[track_caller]
+fn check_garden(cases: &str) {
+    check(&build(GARDEN), &Home::default(), cases);
+    check(&try_build(GARDEN, CommandParser::Shipped).unwrap().commands, &Home::default(), cases);
+}
+
+#[test]
+fn a_wildcard_does_not_hide_what_governs_the_next_clause() {
+    check_garden(
+        "In five minutes, don't start the pump. => unknown_words: start the pump
+        order seeds and never start the pump => unknown_words: start the pump
+        in five minutes stop the fan and start the pump => unknown_words: and start the pump
+        order seeds and start the pump => Order seeds, Start pump",
+    );
+}
+
+#[test]
+fn a_number_is_not_split_into_two_commands() {
+    check_garden(
+        "set the fan to a hundred and five percent => unknown_words: and five percent
+        set the fan to fifty percent and sixty => unknown_words: and sixty
+        set the fan to fifty and the pump to sixty => Speed fan 50, Speed pump 60
+        water the beans for a day and ten minutes => Water beans 87000",
+    );
+}
+
+#[test]
+fn a_closing_time_or_place_reaches_every_item_or_is_asked_about() {
+    check_garden(
+        "water the beans and the roses for ten minutes => Water beans 600, Water roses 600
+        turn off the fan and the pump in the shed => Power fan off shed, Power pump off shed
+        water the beans and the roses ten minutes => unknown_words: and the roses ten minutes
+        stop the fan and start the pump in nine minutes => unknown_words: and start the pump in nine minutes",
+    );
+}
+
+#[test]
+fn words_that_may_not_correct_delete_no_command() {
+    check_garden(
+        "start the pump and no heater => unknown_words: and no heater
+        start the pump no heater => unknown_words: no heater
+        start the pump wait then stop the pump => unknown_words: wait then stop the pump
+        start the pump sorry and the fan => unknown_words: sorry and the fan
+        start the pump hold on light the shed => unknown_words: hold on light the shed
+        start the pump, no, heater => Start heater
+        start the pump no stop the pump => Stop pump",
+    );
+}
+
+#[test]
+fn a_correction_after_two_commands_must_be_of_the_last_alone() {
+    check_garden(
+        "turn on the fan and the pump no turn off the fan => unknown_words: no turn off the fan
+        turn on the fan and the pump no both off => unknown_words: no both off
+        turn on the fan and the pump no off => unknown_words: no off
+        start the fan and the pump no the heater => Start fan, Start heater",
+    );
+}
+
+#[test]
+fn am_and_pm_go_with_the_twelve_that_is_to_come() {
+    check_garden(
+        "wake me at quarter to twelve pm => Wake 42300
+        wake me at ten to twelve am => Wake 85800
+        wake me at ten to twelve in the morning => Wake 42600
+        wake me at ten to twelve at night => Wake 85800
+        wake me at ten to twelve => Wake 42600
+        wake me at six pm no seven => unknown_words: no seven
+        wake me at six pm no seven pm => Wake 68400
+        wake me at ten to eleven pm => Wake 82200",
+    );
+}
+
+#[test]
+fn a_closing_wildcard_does_not_swallow_a_date_or_a_condition() {
+    check_garden(
+        "order seeds next tuesday => conditional: next tuesday
+        order seeds in two weeks => conditional: in two weeks
+        order seeds this weekend => conditional: this weekend
+        order seeds assuming it is cheap => conditional: assuming it is cheap
+        would we start the pump => no_request",
+    );
+    check(
+        &try_build(GARDEN, CommandParser::Shipped).unwrap().commands,
+        &Home::default(),
+        "order has been restored => unknown_words: has been restored",
+    );
+}

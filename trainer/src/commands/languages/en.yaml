@@ -3,7 +3,7 @@ fillers: ["u(m|mm|h|hh|hm)", "er[m]", "ah", "h(m|mm)"]
 openers:
   - (ok|okay|alright|all right|right|so|well|oh|hey|hi|hello|yeah|yes|first|next|finally|and|also)
   - (actually|sorry|wait|excuse me|listen|do)
-  - (can|could|would|will) (you|we) [maybe|perhaps]
+  - ((can|could|would|will) you|(can|could) we) [maybe|perhaps]
   - (can|could) (someone|somebody)
   - (i|we) (want|need|would like) [you] to
   - i'd (like|love) [you] to
@@ -51,11 +51,17 @@ negations:
   - no (need|way|reason|point|circumstances|account)
 conditions:
   - (if|unless|when|whenever|once|while|until|till|after|before|as soon as|as long as|in case|provided)
+  - (assuming|supposing|providing|so long as|on condition|depending)
   - (except|excluding|apart from|other than|but|and (don't|do not))
   - (tomorrow|tonight|later|overnight|every (day|morning|evening|night|hour|week))
   - (this|in the) (morning|afternoon|evening)
-  - next (week|month|year)
-  - on (mon|tues|wednes|thurs|fri|satur|sun)day[s]
+  - (this|next|every) (week|weekend|month|year)
+  - (at|on|over) the weekend
+  - (on|this|next|every|by) (mon|tues|wednes|thurs|fri|satur|sun)day
+  - on (mon|tues|wednes|thurs|fri|satur|sun)days
+  - (of|in|on) (january|february|march|april|may|june|july|august|september|october|november|december)
+  - in (an hour|half an hour|(a|one) (minute|hour|day|week|month|year)|a (few|couple|while|bit))
+  - in (two|three|four|five|six|ten|2|3|4|5|6|10) (minutes|hours|days|weeks|months)
   - at (noon|midnight|sunset|sunrise|dawn|dusk|bedtime|half past|quarter)
   - at (one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)
   - at (1|2|3|4|5|6|7|8|9|10|11|12)[:30][am|pm]
@@ -65,6 +71,7 @@ reports:
 musings:
   - (should|shall|did|do|does|must|may|can|could|would|will) (i|he|she|they|anyone|anybody)
   - (should|did|do|have) (we|you)
+  - (would|will) we
   - (why|how (do|can|to|would)|what (if|happens)|who|imagine|suppose)
   - (i|we|he|she|they)['ll|'d]
 determiners: [the, my, our, a, an, your, this, that, these, those, some, all]
@@ -115,7 +122,7 @@ numbers:
   seconds: <amount> sec[ond][s]
   from_minutes: <minutes>[ [and ]<seconds>]|<seconds>
   from_hours: <hours>[ [and ]<from_minutes>]|<from_minutes>
-  duration: <days>[ [and ]<hours>]|<from_hours>
+  duration: <days>[ [and ]<from_hours>]|<from_hours>
 
   # In seconds since midnight. Without "am" or "pm", an hour is as it was said.
   small: <digits>|<to_99>
@@ -124,11 +131,15 @@ numbers:
   clock:
     - <small:0..23*3600>[ o'clock| <minute>]|<digits:0..23*3600>(:|.)<two_digits:0..59*60>
     - <past> (past|after) <small:1..12*3600>
-    - <past*-1> (to|before) (<small:2..12*3600>|<small:1..1>{=46799})
+    - <past*-1> (to|before) (<small:2..11*3600>|<small:1..1>{=46799})
+  # Here "am" and "pm" go with the twelve, and a part of the day with the time itself.
+  to_twelve: <past*-1> (to|before) <small:12..12*3600>
   am: "[ ]a.[ ]m.| in the morning"
   pm: "[ ]p.[ ]m.| in the (afternoon|evening)"
   time:
     - <clock>|noon{=43200}|midday{=43200}|midnight
     - <clock:3600..43199>(<am>|<pm>{=43200})|<clock:43200..46799>(<am>{=-43200}|<pm>)
     - <clock:18000..43199> (at night|tonight){=43200}
+    - "<to_twelve>[[ ]p.[ ]m.| in the (morning|afternoon)]"
+    - "<to_twelve>([ ]a.[ ]m.| in the evening| at night| tonight){=43200}"
     - <past> (past|after) (noon{=43200}|midnight)|<past*-1> to (noon{=43200}|midnight{=86400})

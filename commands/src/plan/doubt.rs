@@ -60,6 +60,8 @@ impl Plan<'_> {
         for step in (1..self.count).rev() {
             unspread = self.spread(step - 1)?.or(unspread);
         }
+        let seam =
+            (1..self.count).find_map(|step| self.doubt_seam(step).transpose()).transpose()?;
         for step in 0..self.count {
             for index in 0.. {
                 let Some(wildcard) = self.wildcards(step).nth(index) else { break };
@@ -72,17 +74,14 @@ impl Plan<'_> {
                     true => self.doubt_opening(step, wildcard)?,
                     false => self.doubt_within(step, wildcard)?,
                 };
-                if let Some(finding) = finding {
-                    return Ok(finding);
+                if let Some((reason, words)) = finding {
+                    return Ok((reason, words.start..seam.map_or(words.end, |it| it.end)));
                 }
             }
         }
-        for step in 1..self.count {
-            if let Some(finding) = self.doubt_seam(step)? {
-                return Ok(finding);
-            }
-        }
-        Ok(unspread.map_or((Reason::Understood, 0..0), |words| (Reason::UnknownWords, words)))
+        Ok(seam
+            .or(unspread)
+            .map_or((Reason::Understood, 0..0), |words| (Reason::UnknownWords, words)))
     }
 
     /// A wildcard that opens a clause may hold all that makes it no request.

@@ -2,14 +2,14 @@
 
 use core::ops::Range;
 
-use super::{Finding, Plan, Step};
+use super::{Plan, Step};
 use crate::Reason;
 use crate::matcher::Item;
 use crate::table::Role;
 
 impl Plan<'_> {
-    /// Asks about the words from a step on, if they may belong with those before in another way.
-    pub(super) fn doubt_seam(&mut self, step: usize) -> Result<Option<Finding>, Reason> {
+    /// The words from a step on, if they may belong with those before in another way.
+    pub(super) fn doubt_seam(&mut self, step: usize) -> Result<Option<Range<usize>>, Reason> {
         let is_doubtful = self.may_continue_wildcard(step)?
             || match self.steps[step].link {
                 Step::CORRECTS => {
@@ -24,7 +24,7 @@ impl Plan<'_> {
         }
         // What is in doubt is not offered as understood: it may be the very thing that was forbidden.
         self.count = step;
-        Ok(Some((Reason::UnknownWords, self.steps[step - 1].end.into()..self.len())))
+        Ok(Some(self.steps[step - 1].end.into()..self.len()))
     }
 
     /// The items of a step's clause that are its own words, and not shared ones.

@@ -103,7 +103,7 @@ fn check_garden(cases: &str) {
 fn a_wildcard_does_not_hide_what_governs_the_next_clause() {
     check_garden(
         "In five minutes, don't start the pump. => unknown_words: start the pump
-        order seeds and never start the pump => unknown_words: start the pump
+        order seeds and never start the pump => unknown_words: never start the pump
         in five minutes stop the fan and start the pump => unknown_words: and start the pump
         order seeds and start the pump => Order seeds, Start pump",
     );

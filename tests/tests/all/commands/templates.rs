@@ -77,7 +77,7 @@ fn another_language_is_a_table() {
     check(
         &commands,
         &Home::default(),
-        "iru al dudek unu kaj du => I 21, I 2\nne iru al 5 => negated",
+        "iru al dudek unu kaj iru al du => I 21, I 2\nne iru al 5 => negated",
     );
 }
 

@@ -122,7 +122,8 @@ numbers:
   seconds: <amount> sec[ond][s]
   from_minutes: <minutes>[ [and ]<seconds>]|<seconds>
   from_hours: <hours>[ [and ]<from_minutes>]|<from_minutes>
-  duration: <days>[ [and ]<from_hours>]|<from_hours>
+  # Each part that may follow another takes workspace, so days go with hours or with seconds, not both.
+  duration: <days>[ [and ](<hours>[ [and ]<minutes>]|<from_minutes>)]|<from_hours>
 
   # In seconds since midnight. Without "am" or "pm", an hour is as it was said.
   small: <digits>|<to_99>

@@ -122,7 +122,7 @@ numbers:
   seconds: <amount> sec[ond][s]
   from_minutes: <minutes>[ [and ]<seconds>]|<seconds>
   from_hours: <hours>[ [and ]<from_minutes>]|<from_minutes>
-  # Each part that may follow another takes workspace, so days go with hours or with seconds, not both.
+  # Each part that may follow another takes workspace: a fourth would not fit a 16 KiB chip.
   duration: <days>[ [and ](<hours>[ [and ]<minutes>]|<from_minutes>)]|<from_hours>
 
   # In seconds since midnight. Without "am" or "pm", an hour is as it was said.

@@ -109,7 +109,7 @@ impl<'t> Window<'t> {
                 Err(error) => return Some(Err(error)),
             }
         }
-        if self.continues && matches!(words, Ok(0)) {
+        if self.continues && matches!(words, Ok(0)) && model.tokenizer.reads_layout() {
             // The next word must know whether it opens a line, so it keeps a line end or else a space.
             let gap = self.text.as_bytes().get(self.position..).unwrap_or_default();
             let line_end = gap.iter().rposition(|byte| matches!(byte, b'\n'..=b'\r'));

@@ -41,6 +41,11 @@ impl<'a> Tokenizer<'a> {
         Ok(Self { classifier, multiwords })
     }
 
+    /// Whether line ends and markers are evidence to it. To version 2 they are not.
+    pub fn reads_layout(&self) -> bool {
+        !self.classifier.templates[2].is_empty()
+    }
+
     /// Whether it opens only with the `clitics` feature.
     pub fn needs_clitics(&self) -> bool {
         !self.classifier.asked_of_cuts.is_empty()

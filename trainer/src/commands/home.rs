@@ -64,7 +64,7 @@ impl Home {
 
     /// Warns of lists that may be misspelt: the grammar waits for one that is missing here, and
     /// does not wait for these.
-    pub(crate) fn warning(&self, table: Table) -> Option<String> {
+    pub fn warning(&self, table: Table) -> Option<String> {
         let names = table.texts(table.field(Field::GivenLists));
         let wanted = Vec::from_iter(names.filter_map(|name| str::from_utf8(name).ok()));
         let missing = wanted.iter().copied().filter(|&name| !self.lists.contains_key(name));

@@ -63,6 +63,38 @@ jobs:
             LICENSE-*
             models/README.md
 
+  wheel:
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, ubuntu-24.04-arm, macos-latest, macos-15-intel, windows-latest]
+    defaults:
+      run:
+        shell: bash
+    steps:
+      # The wheel's licence files are links, which Git on Windows would write as their targets' names.
+      - run: git config --global core.symlinks true && git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      # The oldest that the wheel serves.
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.10"
+      - uses: PyO3/maturin-action@v1
+        with:
+          rust-toolchain: ${{ env.RUSTUP_TOOLCHAIN }}
+          manylinux: auto
+          working-directory: bindings/python
+          args: --release --locked --out ../../dist
+      - run: pip install dist/*.whl "$(grep ^pytest tools/requirements.txt)"
+      - run: pytest -q -rs bindings/python/tests
+      - uses: actions/upload-artifact@v4
+        with:
+          name: wheel-${{ runner.os }}-${{ runner.arch }}
+          if-no-files-found: error
+          path: dist/*.whl
+
   c-library:
     runs-on: ubuntu-latest
     timeout-minutes: 15

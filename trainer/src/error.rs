@@ -34,6 +34,8 @@ pub enum ErrorKind {
     Checkpoint,
     /// Training itself failed, as when its loss diverges.
     Training,
+    /// A pattern is wrong, or passes a limit in a sentence.
+    Pattern,
 }
 
 impl Error {

@@ -7,6 +7,8 @@
 //! |---|---|
 //! | load, parse, export and save | [`OwnedModel`] |
 //! | parse many texts on all cores | [`CorpusParser`] |
+//! | parse texts and files into [`Document`]s, with every option of `parse` | [`Parsing`] |
+//! | search trees | [`Pattern`] |
 //! | train | [`Training`] |
 //! | score a model or a parsed file | [`Evaluator`] |
 //! | compile, run and score voice commands | [`CommandsBuild`], [`Commands`] |
@@ -44,6 +46,7 @@ macro_rules! note {
     }};
 }
 
+mod document;
 mod error;
 mod eval;
 mod plot;
@@ -68,6 +71,8 @@ pub mod observer;
 #[doc(hidden)]
 pub mod parse;
 #[doc(hidden)]
+pub mod search;
+#[doc(hidden)]
 pub mod train;
 #[doc(hidden)]
 pub mod treebank;
@@ -78,10 +83,12 @@ pub use train::layers as nn;
 pub use commands::{
     BuiltCommands, CommandParser, CommandScores, Commands, CommandsBuild, Home, Miss,
 };
+pub use document::{Document, Node, Tree, draw};
 pub use error::{Error, ErrorKind};
 pub use eval::{Evaluator, Metric, Scores};
-pub use models::{Document, Export, OwnedModel};
+pub use models::{Export, OwnedModel};
 pub use observer::{EpochReport, Event, Observer};
-pub use parse::{CorpusParser, Input, Parsed, Word};
+pub use parse::{CorpusParser, Format, Input, Parsed, Parsing, Text, Word};
+pub use search::{Match, Matches, Pattern};
 pub use sprig_core::{Column, Columns};
 pub use train::{Trained, Training};

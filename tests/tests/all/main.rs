@@ -41,6 +41,7 @@ mod promises;
 mod ranking;
 mod scorer;
 mod scripts;
+mod search;
 mod shipped;
 mod stream;
 mod training;

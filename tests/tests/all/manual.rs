@@ -21,6 +21,7 @@ fn pages() -> Vec<PathBuf> {
         "models",
         "models/pt",
         "trainer",
+        "bindings/python",
         "examples/voice",
     ];
     let files = folders.iter().flat_map(|folder| fs::read_dir(root().join(folder)).unwrap());

@@ -73,7 +73,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         _ => {}
     }
     let default = arguments.emulate.map(|board| board.model.into());
-    let confidence = arguments.flags.confidence;
+    let confidence = arguments.flags.source.confidence;
     let file = arguments.model.clone().or(default).map(models::load).transpose()?;
     let model = file.as_ref().map(models::ModelBytes::open).transpose()?;
     ensure!(
@@ -81,12 +81,12 @@ pub fn run(arguments: Arguments) -> Result<()> {
         ParseError::NoConfidence
     );
 
-    let columns = arguments.flags.columns();
+    let columns = arguments.flags.source.columns();
     let expected = model.as_ref().map_or(Columns::NONE, |it| it.columns().intersection(columns));
     let build = Build {
         confidence,
         columns: !expected.is_empty(),
-        constraints: arguments.flags.keep,
+        constraints: arguments.flags.source.keep,
         ..Build::DEFAULT
     };
 

@@ -10,9 +10,11 @@ mod eval;
 mod export;
 mod inspect;
 mod parse;
+mod search;
 mod terminal;
 mod train;
 
+use std::ffi::OsString;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
@@ -27,6 +29,7 @@ enum Command {
     Export(export::Arguments),
     Calibrate(calibrate::Arguments),
     Parse(parse::Arguments),
+    Search(search::Arguments),
     Eval(eval::Arguments),
     Compare(compare::Arguments),
     Inspect(inspect::Arguments),
@@ -41,10 +44,16 @@ enum Command {
 
 /// Runs the command in the program's arguments.
 pub fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+    ExitCode::from(run(std::env::args_os()))
+}
+
+/// Runs a command line that starts with the program's name, and gives its exit status.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let outcome = match Command::parse_from(arguments) {
         Command::Train(arguments) => train::run(arguments),
         Command::Export(arguments) => export::run(arguments),
         Command::Parse(arguments) => parse::run(arguments),
+        Command::Search(arguments) => search::run(arguments),
         Command::Eval(arguments) => eval::run(arguments),
         Command::Compare(arguments) => compare::run(arguments),
         Command::Inspect(arguments) => inspect::run(arguments),
@@ -58,12 +67,12 @@ pub fn main() -> ExitCode {
         }
     };
     match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) if output_was_closed(&error) => ExitCode::SUCCESS,
+        Ok(()) => 0,
+        Err(error) if output_was_closed(&error) => 0,
         Err(error) => {
             // With standard error closed too, the exit status is all that is left to tell.
             writeln!(io::stderr(), "error: {error:#}").ok();
-            ExitCode::FAILURE
+            1
         }
     }
 }

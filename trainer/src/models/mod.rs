@@ -17,7 +17,7 @@ use sprig_models::ALL as SHIPPED;
 use crate::files;
 
 pub use export::Export;
-pub use owned::{Document, OwnedModel};
+pub use owned::OwnedModel;
 
 /// The model that commands use when none is named.
 pub const DEFAULT: &str = "en";

@@ -2,6 +2,8 @@
 
 use std::fmt;
 use std::io::Write;
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,9 +11,9 @@ use sprig_core::{Columns, Model};
 
 use super::ModelBytes;
 use crate::error::{Error, ErrorKind, OrKind};
-use crate::parse::{self, Answers, Engine, Given, Host, Options, Parsed, Request};
+use crate::parse::{self, Host, Options, Parsing, Text};
 use crate::train::calibrate;
-use crate::{Observer, files, treebank};
+use crate::{Document, Observer, files, treebank};
 
 self_cell::self_cell!(
     struct Opened {
@@ -29,18 +31,6 @@ pub struct OwnedModel {
     origin: Option<PathBuf>,
     /// Whether an export has dropped something that the origin holds.
     pub(super) is_reduced: bool,
-}
-
-/// The sentences of a text.
-#[derive(Debug)]
-pub struct Document(Answers);
-
-impl Document {
-    /// Its sentences, in order.
-    pub fn sentences(&self) -> impl Iterator<Item = Parsed<'_>> {
-        // A host without a bound or constraints refuses no sentence.
-        self.0.sentences().flatten()
-    }
 }
 
 impl OwnedModel {
@@ -86,25 +76,22 @@ impl OwnedModel {
 
     /// Parses running text on this thread. Words have every column that the model has.
     pub fn parse(&self, text: &str) -> Result<Document, Error> {
-        self.answer(Request::Text(text))
+        self.answer(Text::Written(text.into()))
     }
 
     /// Parses one sentence that is already split into words.
     pub fn parse_tokens(&self, forms: &[impl AsRef<str>]) -> Result<Document, Error> {
-        let words = Vec::from_iter(forms.iter().map(|form| Given::new(form.as_ref())));
-        self.answer(Request::Tokens(&words))
+        self.answer(Text::Words(vec![forms.iter().map(|form| form.as_ref().into()).collect()]))
     }
 
-    fn host(&self, columns: Columns) -> anyhow::Result<Host<'_>> {
-        Ok(Host::new(self.model(), None)?.with_columns(columns))
-    }
-
-    fn answer(&self, request: Request) -> Result<Document, Error> {
-        let mut host = self.host(Columns::ALL).or_kind(ErrorKind::Model)?;
-        parse::check_untagged(host.tags()).or_kind(ErrorKind::Model)?;
-        let mut answers = Answers::default();
-        host.parse(request, &mut answers).or_kind(ErrorKind::Data)?;
-        Ok(Document(answers))
+    fn answer(&self, text: Text) -> Result<Document, Error> {
+        let parsing = Parsing { threads: Some(NonZeroUsize::MIN), ..Parsing::default() };
+        let mut answer = Document::default();
+        parsing.texts(self, &[text], &(), |document| {
+            answer = document;
+            ControlFlow::Continue(())
+        })?;
+        Ok(answer)
     }
 
     /// Streams a file's trees to `output` as CoNLL-U, on all cores, as `trainer parse FILE` does.
@@ -126,7 +113,7 @@ impl OwnedModel {
         output: impl Write + Send,
         observer: &dyn Observer,
     ) -> anyhow::Result<()> {
-        let host = self.host(columns)?;
+        let host = Host::new(self.model(), None)?.with_columns(columns);
         let hosts = vec![host.clone(); rayon::current_num_threads()];
         parse::run(options, hosts, Some(&|text| host.settled_end(text)), output, observer)
     }
@@ -138,7 +125,10 @@ impl OwnedModel {
         observer: &dyn Observer,
     ) -> Result<Self, Error> {
         let gold = treebank::read_trees(treebank).or_kind(ErrorKind::Data)?;
-        self.derive(calibrate::calibrated(self.model(), &gold, observer).or_kind(ErrorKind::Data)?)
+        // The global pool has no threads in a process that was forked after its first use.
+        let pool = rayon::ThreadPoolBuilder::new().build().or_kind(ErrorKind::Settings)?;
+        let calibrated = pool.install(|| calibrate::calibrated(self.model(), &gold, observer));
+        self.derive(calibrated.or_kind(ErrorKind::Data)?)
     }
 }
 

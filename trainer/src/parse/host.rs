@@ -34,6 +34,8 @@ pub struct Host<'a> {
     columns: Columns,
     /// How many ranked trees a sentence gets.
     best: Option<usize>,
+    /// Without trees, words get only their forms and spans.
+    gives_trees: bool,
     /// Grows to what the longest sentence so far needed.
     workspace: Vec<u8>,
 }
@@ -52,6 +54,7 @@ impl<'a> Host<'a> {
             confidence,
             columns,
             best: None,
+            gives_trees: true,
             workspace: Vec::new(),
         })
     }
@@ -66,6 +69,12 @@ impl<'a> Host<'a> {
     #[must_use]
     pub fn with_cut(self, cuts: bool) -> Self {
         Self { overflow: if cuts { Overflow::Cut } else { self.overflow }, ..self }
+    }
+
+    /// Sets whether text is parsed, or only tokenized.
+    #[must_use]
+    pub fn with_trees(self, gives_trees: bool) -> Self {
+        Self { gives_trees, ..self }
     }
 
     /// Sets whether the answers carry confidences.
@@ -129,6 +138,22 @@ impl<'a> Host<'a> {
 
     fn parse_spans(&mut self, text: &str, spans: &[Span], answers: &mut Answers) -> Result<()> {
         let tokenizer = self.model.tokenizer();
+        if !self.gives_trees {
+            for span in spans {
+                answers.push(Word {
+                    form: tokenizer.form(text, span),
+                    span: span.range(),
+                    continues_token: continues_token(span),
+                    tag: "_",
+                    head: 0,
+                    relation: "_",
+                    confidence: None,
+                    columns: Labels::default(),
+                });
+            }
+            answers.end_sentence(None);
+            return Ok(());
+        }
         let given = |span| Given::new(tokenizer.form(text, span));
         self.parse_words(&spans.iter().map(given).collect::<Vec<_>>(), spans, answers)
     }
@@ -302,7 +327,7 @@ impl Joined {
                 });
             }
             let span = piece.spans.get(piece.start + word.id() - 1).copied().unwrap_or_default();
-            let continues_token = span.multiword().is_some_and(|(index, _)| index > 0);
+            let continues_token = continues_token(&span);
             let (form, tag, span) = (word.form(), word.tag(), span.range());
             answers.push(Word {
                 form,
@@ -338,6 +363,10 @@ fn piece_length(words: &[Given], longest: usize) -> usize {
     }
     let pauses = |&length: &usize| PAUSES.contains(&words[length - 1].form);
     (longest / 2 + 1..=longest).rfind(pauses).unwrap_or(longest)
+}
+
+fn continues_token(span: &Span) -> bool {
+    span.multiword().is_some_and(|(index, _)| index > 0)
 }
 
 fn joining_relation(model: &Model) -> &'static str {

@@ -4,6 +4,7 @@
 //! files → batches of units → engine → answers → formatted bytes → output, in the input's order
 //! ```
 
+mod binder;
 pub mod compare;
 mod corpus;
 mod cursor;
@@ -12,6 +13,7 @@ mod host;
 mod input;
 mod options;
 mod output;
+mod parsing;
 mod passage;
 mod pipeline;
 mod prose;
@@ -21,17 +23,23 @@ mod worker;
 
 use std::io::Write;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
+use sprig_core::{Columns, TagColumn};
 
 pub use corpus::CorpusParser;
 pub use engine::{Answers, Engine, Given, Labels, Parsed, Refusal, Request, Tags, Word};
 pub use host::Host;
 pub use input::{Input, Splitter};
 pub use options::{Format, Options};
+pub(crate) use output::{Page, Tally, Value, picture, send};
+pub use parsing::{Parsing, Text};
 pub use worker::{check_untagged, given_words};
 
+use crate::document::Tree;
 use crate::observer::Observer;
-use output::Writer;
+use crate::treebank::Sentence;
+use input::Batch;
+use output::{Annotated, Writer};
 use worker::Worker;
 
 /// Parses the input on a thread for each engine. The observer hears of progress, in bytes of
@@ -56,4 +64,32 @@ pub fn run(
     let mut writer = Writer::new(output, options, observer);
     pipeline::in_order(batches, workers.collect(), |page| writer.write(page))?;
     writer.finish()
+}
+
+/// Parses the input on `threads` threads, each of which passes its pages through `finish`. The
+/// results reach `sink` in order.
+pub(crate) fn each_page<Done: Send>(
+    options: &Options,
+    host: &Host,
+    threads: usize,
+    finish: impl Fn(Page) -> Done + Sync,
+    sink: impl FnMut(Done) -> Result<()> + Send,
+) -> Result<()> {
+    let splitter = |text: &str| host.settled_end(text);
+    let workers = (0..threads).map(|_| {
+        let (mut worker, finish) = (Worker::new(host.clone(), options), &finish);
+        move |batch| finish(worker.process(batch))
+    });
+    pipeline::in_order(options.batches(Some(&splitter))?, workers.collect(), sink)
+}
+
+/// A treebank's sentence as it stands, after `before` others.
+pub(crate) fn as_given(sentence: &Sentence, before: usize) -> Result<Tree> {
+    let options = Options { format: Format::Values, ..Options::default() };
+    let (mut page, tags) = (Page::new(&options, &Batch::default()), Tags::Given(TagColumn::Upos));
+    page.add_annotated(&Annotated::new(sentence, tags, Columns::ALL, &options));
+    match page.values.pop() {
+        Some(Value::Given(given)) => given.settle(before),
+        _ => bail!("the sentence was lost"),
+    }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::input::{Batches, Input, Parting, Reading, Splitter};
-use super::passage::BATCH;
+use super::passage::{BATCH, SMALL_BATCH};
 use crate::files::{self, TextReader};
 
 /// The field that a record gains in JSON.
@@ -28,6 +28,8 @@ pub struct Options {
     pub skip_bad: bool,
     /// Whether what a treebank gives stays, and constrains the rest.
     pub keep: bool,
+    /// Whether `keep` is no wish of the user's, so that the input need not be treebanks.
+    pub keep_is_implied: bool,
     /// Whether the model's columns replace those that a treebank has filled in.
     pub overwrite: bool,
     /// The trees that the engines give for a sentence, if they rank them.
@@ -39,7 +41,7 @@ pub struct Options {
 
 impl Options {
     /// The layout of each file, or of the text.
-    pub(super) fn inputs(&self) -> Vec<Input> {
+    pub(crate) fn inputs(&self) -> Vec<Input> {
         let unnamed = self.input.unwrap_or(self.default_input);
         let input_of = |path: &PathBuf| self.input.or(Input::of(path)).unwrap_or(unnamed);
         match self.text {
@@ -49,23 +51,34 @@ impl Options {
     }
 
     /// Whether every word comes from a treebank.
-    pub(super) fn reads_treebanks(&self) -> bool {
+    pub(crate) fn reads_treebanks(&self) -> bool {
         self.inputs().into_iter().all(Input::is_treebank)
     }
 
     /// The bytes of input, if that is known beforehand.
-    pub(super) fn size(&self) -> Option<u64> {
+    pub(crate) fn size(&self) -> Option<u64> {
         let of_files = || self.files.iter().map(|path| files::size(path)).sum();
         self.text.as_ref().map_or_else(of_files, |text| Some(text.len() as u64))
     }
 
     /// Starts to read the input.
     pub(super) fn batches<'a>(&'a self, splitter: Option<Splitter<'a>>) -> Result<Batches<'a>> {
-        let inputs = self.inputs();
+        let (reading, inputs) = (self.reading(splitter)?, self.inputs());
+        match &self.text {
+            Some(text) => {
+                Batches::of_text(TextReader::of_text("the text", text.clone()), inputs[0], reading)
+            }
+            None => Batches::new(self.files.iter().cloned().zip(inputs).collect(), reading),
+        }
+    }
+
+    /// How the input is read, if the options suit it.
+    pub(super) fn reading<'a>(&'a self, splitter: Option<Splitter<'a>>) -> Result<Reading<'a>> {
+        let (inputs, keep) = (self.inputs(), self.keep && !self.keep_is_implied);
         ensure!(
-            self.reads_treebanks() || !(self.keep || self.overwrite),
+            self.reads_treebanks() || !(keep || self.overwrite),
             "{} needs a treebank: add --input conllu, or --input malt",
-            if self.keep { "--keep" } else { "--overwrite" }
+            if keep { "--keep" } else { "--overwrite" }
         );
         ensure!(
             inputs.iter().any(|it| it.has_records())
@@ -75,23 +88,21 @@ impl Options {
         );
         // Many trees a sentence make much output of little input.
         let bytes = (BATCH / self.best.unwrap_or(1).max(1)).max(512);
-        let reading = Reading {
+        let gives_values = self.format == Format::Values;
+        Ok(Reading {
             text_field: self.text_field.as_deref(),
             added_field: (self.format == Format::Json).then_some(TREES_FIELD),
+            keeps_text: gives_values,
             parting: Parting { splitter, bytes },
-        };
-        match &self.text {
-            Some(text) => {
-                Batches::of_text(TextReader::of_text("the text", text.clone()), inputs[0], reading)
-            }
-            None => Batches::new(self.files.iter().cloned().zip(inputs).collect(), reading),
-        }
+            batch_bytes: if gives_values { bytes.min(SMALL_BATCH) } else { bytes },
+        })
     }
 }
 
 /// How trees are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
 pub enum Format {
     /// CoNLL-U
     #[default]
@@ -102,4 +113,8 @@ pub enum Format {
     Tree,
     /// Arcs over words, in one picture
     Svg,
+    /// No bytes, but values for a program
+    #[doc(hidden)]
+    #[cfg_attr(feature = "cli", value(skip))]
+    Values,
 }

@@ -13,6 +13,8 @@ use crate::files::Place;
 
 /// The bytes of input at which a batch is full, and a long paragraph is parted.
 pub const BATCH: usize = 16 << 10;
+/// The same for a batch of values. A program waits for a short run's last batch.
+pub const SMALL_BATCH: usize = 2 << 10;
 
 /// A line, a paragraph, or some sentences of a long paragraph.
 pub struct Passage {

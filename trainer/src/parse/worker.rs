@@ -148,6 +148,7 @@ impl<'a, E: Engine> Worker<'a, E> {
         let (Tags::Predicted(column) | Tags::Given(column)) = self.engine.tags();
         let in_record = matches!(passage.origin, Origin::Record { .. });
         let mut cursor = passage.cursor();
+        page.open_passage(passage);
         passage.parse(&mut self.engine, &mut self.answers, |answer| {
             match answer {
                 Ok(parsed) => {

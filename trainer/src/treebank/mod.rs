@@ -17,6 +17,7 @@ use anyhow::{Result, ensure};
 use crate::files::TextReader;
 
 pub use read::{HeadFault, Reader};
+pub(crate) use sentence::split;
 pub use sentence::{Layout, Line, Sentence, Token, Word};
 pub use sprig_core::TagColumn;
 

@@ -246,7 +246,7 @@ impl Sentence {
 }
 
 /// A line's first ten columns, padded with `_`, and the number that it has.
-pub(super) fn split(line: &str) -> ([&str; 10], usize) {
+pub(crate) fn split(line: &str) -> ([&str; 10], usize) {
     let mut columns = ["_"; 10];
     let (mut start, mut count) = (0, 0);
     for end in memchr::memchr_iter(b'\t', line.as_bytes()).chain([line.len()]) {

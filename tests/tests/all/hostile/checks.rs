@@ -176,3 +176,24 @@ pub fn documents(bytes: &[u8]) -> bool {
     assert!(markdown);
     csv || records || text.starts_with("# ")
 }
+
+/// A pattern is refused with a caret, or finds words of the sentence, or meets its limit.
+pub fn pattern(bytes: &[u8]) -> bool {
+    const TREE: &str = "The\tDET\t2\tdet\nend\tNOUN\t3\tnsubj\ncame\tVERB\t0\troot\n";
+    let pattern = match sprig_trainer::Pattern::new(&String::from_utf8_lossy(bytes)) {
+        Ok(pattern) => pattern,
+        Err(error) => {
+            assert!(error.to_string().ends_with('^') && error.to_string().lines().count() == 3);
+            return false;
+        }
+    };
+    let document = sprig_trainer::Document::from_conllu(TREE.into(), &()).unwrap();
+    let tree = &document.trees()[0];
+    match pattern.find(tree) {
+        Ok(matches) => {
+            assert!(matches.iter(tree).all(|it| it.named().count() == pattern.names().len()))
+        }
+        Err(error) => assert!(error.to_string().contains("limit")),
+    }
+    true
+}

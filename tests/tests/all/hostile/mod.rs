@@ -81,3 +81,8 @@ fn damaged_templates_are_refused_with_their_line_or_compile() {
 fn a_damaged_table_with_a_right_checksum_is_refused_or_runs_safely() {
     damage("commands", 1500, commands::table);
 }
+
+#[test]
+fn a_damaged_pattern_gets_a_caret_or_searches_safely() {
+    damage("patterns", 2000, checks::pattern);
+}

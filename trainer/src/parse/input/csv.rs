@@ -137,6 +137,7 @@ impl Csv {
                 opening,
                 others: others.collect(),
                 has_text,
+                text: String::new(),
             },
             text,
         ))

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::paragraph::{Ending, Paragraphs, Parting};
+use super::Reading;
+use super::paragraph::{Ending, Paragraphs};
 use super::unit::{Record, Source, Unit, has_line};
 use crate::files::{LINE_LIMIT, TextReader, excerpt};
 use crate::parse::passage::{Origin, Passage};
@@ -30,21 +31,14 @@ pub fn too_long() -> String {
 pub struct Documents<'a, R> {
     text: TextReader,
     records: R,
-    /// A field that the output adds to each record.
-    added_field: Option<&'a str>,
-    parting: Parting<'a>,
+    reading: Reading<'a>,
     /// The line of the record that is being handed out, and the rest of its text.
     open: Option<(usize, Paragraphs<'a>)>,
 }
 
 impl<'a, R> Documents<'a, R> {
-    pub fn new(
-        text: TextReader,
-        records: R,
-        added_field: Option<&'a str>,
-        parting: Parting<'a>,
-    ) -> Self {
-        Self { text, records, added_field, parting, open: None }
+    pub fn new(text: TextReader, records: R, reading: Reading<'a>) -> Self {
+        Self { text, records, reading, open: None }
     }
 }
 
@@ -72,17 +66,21 @@ impl<R: Records> Source for Documents<'_, R> {
             return Ok(Some(Unit::Warning { line, text }));
         }
         let Some((line, document)) = self.records.next(&mut self.text)? else { return Ok(None) };
-        let (record, text) = match document {
+        let (mut record, text) = match document {
             Ok(document) => document,
             Err(cause) => return Ok(Some(Unit::BadRecord { line, cause })),
         };
-        if let Some(name) = self.added_field.filter(|&name| record.others.contains_key(name)) {
+        let Reading { added_field, keeps_text, parting, .. } = self.reading;
+        if let Some(name) = added_field.filter(|&name| record.others.contains_key(name)) {
             let name = excerpt(name);
             let cause = format!("the trees would replace the record's field {name}: rename it");
             return Ok(Some(Unit::BadRecord { line, cause }));
         }
+        if keeps_text {
+            record.text.clone_from(&text);
+        }
         let text = TextReader::of_text(self.text.name(), text);
-        self.open = Some((line, Paragraphs::new(text, Ending::BlankLine, self.parting)));
+        self.open = Some((line, Paragraphs::new(text, Ending::BlankLine, parting)));
         Ok(Some(Unit::Record(record)))
     }
 }

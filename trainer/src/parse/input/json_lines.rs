@@ -56,6 +56,7 @@ impl JsonLines<'_> {
             opening: source.strip_suffix('}').unwrap_or(source).to_owned(),
             others: others.into_iter().map(|(name, value)| (name, value.get().into())).collect(),
             has_text: !text.chars().all(is_space),
+            text: String::new(),
         };
         Ok((record, text))
     }

@@ -39,12 +39,16 @@ pub struct Reading<'a> {
     pub text_field: Option<&'a str>,
     /// A field that the output adds to each record, which must then lack it.
     pub added_field: Option<&'a str>,
+    /// Whether each record carries a copy of its text.
+    pub keeps_text: bool,
     pub parting: Parting<'a>,
+    /// The bytes at which a batch is full.
+    pub batch_bytes: usize,
 }
 
 impl<'a> Reading<'a> {
     fn open(self, mut text: TextReader, input: Input) -> Result<Box<dyn Source + 'a>> {
-        let Self { added_field, parting, .. } = self;
+        let parting = self.parting;
         let text_field = self.text_field.unwrap_or(TEXT_FIELD);
         if input.has_records() {
             text.mark_invalid_bytes();
@@ -56,12 +60,10 @@ impl<'a> Reading<'a> {
             Input::Lines => Box::new(Lines { text, content: Content::Sentence }),
             Input::Tokens => Box::new(Lines { text, content: Content::Tokens }),
             Input::Conllu | Input::Malt => Box::new(treebank::Reader::new(text)),
-            Input::Jsonl => {
-                Box::new(Documents::new(text, JsonLines { text_field }, added_field, parting))
-            }
+            Input::Jsonl => Box::new(Documents::new(text, JsonLines { text_field }, self)),
             Input::Csv => {
                 let csv = Csv::new(&mut text, text_field)?;
-                Box::new(Documents::new(text, csv, added_field, parting))
+                Box::new(Documents::new(text, csv, self))
             }
         })
     }
@@ -84,6 +86,8 @@ pub struct Batches<'a> {
     files: std::vec::IntoIter<(PathBuf, Input)>,
     source: Option<Box<dyn Source + 'a>>,
     reading: Reading<'a>,
+    /// Why there is nothing to read.
+    failure: Option<anyhow::Error>,
 }
 
 impl<'a> Batches<'a> {
@@ -92,18 +96,24 @@ impl<'a> Batches<'a> {
         for (path, _) in files.iter().filter(|(path, _)| path != Path::new("-")) {
             path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
         }
-        Ok(Self { files: files.into_iter(), source: None, reading })
+        Ok(Self { files: files.into_iter(), source: None, reading, failure: None })
     }
 
     /// The batches of a text that is open already.
     pub fn of_text(text: TextReader, input: Input, reading: Reading<'a>) -> Result<Self> {
-        Ok(Self { files: Default::default(), source: Some(reading.open(text, input)?), reading })
+        let source = Some(reading.open(text, input)?);
+        Ok(Self { files: Default::default(), source, reading, failure: None })
+    }
+
+    /// One batch, which fails in its turn.
+    pub fn failed(failure: anyhow::Error, reading: Reading<'a>) -> Self {
+        Self { files: Default::default(), source: None, reading, failure: Some(failure) }
     }
 
     /// Adds units until the batch is full, or until the next would have to be waited for.
     fn fill(&mut self, batch: &mut Batch) -> Result<()> {
         let mut bytes = 0;
-        while bytes < self.reading.parting.bytes {
+        while bytes < self.reading.batch_bytes {
             let source = match &mut self.source {
                 Some(source) if batch.units.is_empty() || source.has_unit() => source,
                 None if batch.units.is_empty() => {
@@ -134,7 +144,7 @@ impl Iterator for Batches<'_> {
 
     fn next(&mut self) -> Option<Batch> {
         let mut batch = Batch::default();
-        batch.failure = self.fill(&mut batch).err();
+        batch.failure = self.failure.take().or_else(|| self.fill(&mut batch).err());
         if batch.failure.is_some() {
             (self.source, self.files) = Default::default();
         }

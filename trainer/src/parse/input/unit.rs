@@ -37,6 +37,8 @@ pub struct Record {
     /// Each field but the text, in JSON.
     pub others: BTreeMap<String, String>,
     pub has_text: bool,
+    /// Empty unless the reading keeps it.
+    pub text: String,
 }
 
 impl Unit {

@@ -17,7 +17,7 @@ const PROBABILITY: &str = "# probability = ";
 const PLACES: [&str; 3] = ["newdoc", "newpar", "parallel_id"];
 
 /// The comments that open a document: its `id` or else its place, and its other fields as JSON.
-pub fn open_document(page: &mut Page, Record { line, id, others, .. }: &Record) {
+pub fn document_comments(page: &Page, Record { line, id, others, .. }: &Record) -> String {
     let id = match id {
         Some(id) => id.clone(),
         None if page.names_file => format!("{}:{line}", page.file),
@@ -25,11 +25,7 @@ pub fn open_document(page: &mut Page, Record { line, id, others, .. }: &Record) 
     };
     let name = |text: &str| printable(text).replace([' ', '='], "_");
     let others = others.iter().map(|(key, value)| format!("# meta::{} = {value}\n", name(key)));
-    page.mark(Mark::Document(format!(
-        "# newdoc id = {}\n{}",
-        name(&id),
-        String::from_iter(others)
-    )));
+    format!("# newdoc id = {}\n{}", name(&id), String::from_iter(others))
 }
 
 pub fn tokenized(page: &mut Page, sentence: &Tokenized) {

@@ -4,27 +4,34 @@ mod conllu;
 mod json;
 mod sentence;
 mod svg;
+mod tally;
 mod tree;
+mod values;
 mod writer;
 
 pub use sentence::{Annotated, Tokenized};
-pub use writer::Writer;
+pub use svg::picture;
+pub use tally::{Refused, Tally};
+pub use values::{Opening, Value};
+pub use writer::{Writer, send};
 
 use self::sentence::is_alternative;
 use super::cursor::Cursor;
 use super::input::{Batch, Record};
 use super::options::{Format, Options};
+use super::passage::Passage;
 
 /// The output for one batch, short of what depends on the batches before it.
 pub struct Page {
     format: Format,
-    file: String,
+    pub file: String,
     /// Whether the output names each sentence's file, as it does where there are several.
     names_file: bool,
     opens_file: bool,
     input_bytes: usize,
     bytes: Vec<u8>,
     pictures: Vec<svg::Picture>,
+    pub values: Vec<Value>,
     /// Each with its place in `bytes`.
     marks: Vec<(usize, Mark)>,
     sentences: usize,
@@ -67,6 +74,7 @@ impl Page {
             input_bytes: batch.bytes,
             bytes: Vec::new(),
             pictures: Vec::new(),
+            values: Vec::new(),
             marks: Vec::new(),
             sentences: 0,
             notes: Vec::new(),
@@ -81,6 +89,7 @@ impl Page {
             Format::Json => json::tokenized(self, sentence, cursor),
             Format::Tree => tree::put(self, sentence),
             Format::Svg => self.pictures.push(svg::draw(sentence.parsed)),
+            Format::Values => values::tokenized(self, sentence, cursor),
         }
     }
 
@@ -93,18 +102,28 @@ impl Page {
             }
             Format::Tree => sentence.as_tokenized(|it| tree::put(self, it)),
             Format::Svg => sentence.as_tokenized(|it| self.pictures.push(svg::draw(it.parsed))),
+            Format::Values => values::annotated(self, sentence),
         }
     }
 
     pub fn open_document(&mut self, record: &Record) {
         match self.format {
-            Format::Conllu => conllu::open_document(self, record),
+            Format::Conllu => {
+                _ = self.mark(Mark::Document(conllu::document_comments(self, record)))
+            }
+            Format::Values => return values::open_document(self, record),
             Format::Json => return json::open_document(self, record),
             Format::Tree | Format::Svg => {}
         }
         if !record.has_text {
             let warning = "a document without text is left out: only --format json keeps those";
             self.warn(record.line, warning);
+        }
+    }
+
+    pub fn open_passage(&mut self, passage: &Passage) {
+        if self.format == Format::Values {
+            values::open_passage(self, passage);
         }
     }
 

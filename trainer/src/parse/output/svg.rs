@@ -1,5 +1,6 @@
 //! Sentences as arcs over words, in one SVG document.
 
+use anyhow::{Result, ensure};
 use unicode_width::UnicodeWidthStr;
 
 use super::sentence::caption;
@@ -7,7 +8,7 @@ use crate::files::printable;
 use crate::parse::engine::{Parsed, Word};
 
 /// The most sentences in a document, which is held until its height is known.
-pub const LIMIT: usize = 1000;
+const LIMIT: usize = 1000;
 
 /// Sizes in pixels. A column is that of a monospaced font, with some to spare.
 const FORM_COLUMN: usize = 10;
@@ -111,6 +112,17 @@ pub fn draw(parsed: &Parsed) -> Picture {
         );
     }
     Picture { width: end + MARGIN, height: bottom + MARGIN, body }
+}
+
+pub fn check_count(sentences: usize) -> Result<()> {
+    ensure!(sentences <= LIMIT, "a picture holds {LIMIT} sentences: give it fewer");
+    Ok(())
+}
+
+/// The document for these sentences.
+pub fn picture<'a>(sentences: impl ExactSizeIterator<Item = Parsed<'a>>) -> Result<String> {
+    check_count(sentences.len())?;
+    Ok(document(&Vec::from_iter(sentences.map(|parsed| draw(&parsed)))))
 }
 
 /// The pictures, one below the other.

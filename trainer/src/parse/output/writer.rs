@@ -1,31 +1,22 @@
-//! Pages to the output in their order, and their notes to the observer.
+//! Pages to the output in their order.
 
-use std::collections::HashSet;
 use std::io::{ErrorKind, Write};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
-use super::{Format, Level, Mark, Note, Page, svg};
-use crate::observer::{Observer, Progress};
+use super::{Format, Mark, Page, Tally, svg};
+use crate::observer::Observer;
 use crate::parse::options::Options;
-
-/// The most different warnings that a run shows.
-const WARNING_LIMIT: usize = 100;
 
 pub struct Writer<'a, W> {
     output: W,
     buffer: Vec<u8>,
     /// Present for SVG, which is written at the end.
     pictures: Option<Vec<svg::Picture>>,
-    observer: &'a dyn Observer,
-    progress: Progress<'a>,
     /// What the open document's first sentence starts with, until that is written.
     document: Option<String>,
     at_terminal: bool,
-    sentences: usize,
-    refused: usize,
-    skipped: usize,
-    warnings: HashSet<String>,
+    tally: Tally<'a>,
 }
 
 impl<'a, W: Write> Writer<'a, W> {
@@ -34,25 +25,20 @@ impl<'a, W: Write> Writer<'a, W> {
             output,
             buffer: Vec::new(),
             pictures: (options.format == Format::Svg).then(Vec::new),
-            observer,
-            progress: Progress::new(observer, "parsing", options.size()),
             document: None,
             at_terminal: options.at_terminal,
-            sentences: 0,
-            refused: 0,
-            skipped: 0,
-            warnings: HashSet::new(),
+            tally: Tally::new(observer, options.size()),
         }
     }
 
-    pub fn write(&mut self, page: Page) -> Result<()> {
+    pub fn write(&mut self, mut page: Page) -> Result<()> {
         self.buffer.clear();
-        let mut copied = 0;
-        for (at, mark) in page.marks {
+        let (mut copied, before) = (0, self.tally.sentences);
+        for (at, mark) in page.marks.drain(..) {
             self.buffer.extend_from_slice(&page.bytes[copied..at]);
             match mark {
                 Mark::Number(number) => {
-                    self.buffer.extend(itoa::Buffer::new().format(self.sentences + number).bytes())
+                    self.buffer.extend(itoa::Buffer::new().format(before + number).bytes())
                 }
                 Mark::Document(start) => self.document = Some(start),
                 Mark::Sentence(later) => {
@@ -62,55 +48,33 @@ impl<'a, W: Write> Writer<'a, W> {
             copied = at;
         }
         self.buffer.extend_from_slice(&page.bytes[copied..]);
-        self.sentences += page.sentences;
-        self.flush()?;
+        send(&mut self.output, &self.buffer, self.at_terminal)?;
         if let Some(pictures) = &mut self.pictures {
-            pictures.extend(page.pictures);
-            let limit = svg::LIMIT;
-            ensure!(pictures.len() <= limit, "a picture holds {limit} sentences: give it fewer");
+            pictures.append(&mut page.pictures);
+            svg::check_count(pictures.len())?;
         }
-        for Note { line, level, text } in page.notes {
-            self.refused += usize::from(level == Level::Refusal);
-            self.skipped += usize::from(level == Level::Skip);
-            let message = format!("{}:{line}: {text}", page.file);
-            if level == Level::Refusal {
-                self.observer.note(format_args!("error: {message}"));
-            } else if level == Level::Skip
-                || (self.warnings.len() < WARNING_LIMIT && self.warnings.insert(text))
-            {
-                self.observer.warn(message);
-            }
-        }
-        page.failure.map_or(Ok(()), Err)?;
-        Ok(self.progress.inc(page.input_bytes as u64)?)
-    }
-
-    fn flush(&mut self) -> Result<()> {
-        if self.at_terminal {
-            // CoNLL-U has no way to escape what a terminal would obey.
-            let is_obeyed = |it: char| it.is_control() && !matches!(it, '\t' | '\n');
-            self.buffer =
-                String::from_utf8_lossy(&self.buffer).replace(is_obeyed, "\u{fffd}").into();
-        }
-        match self.output.write_all(&self.buffer).and_then(|()| self.output.flush()) {
-            Ok(()) => Ok(()),
-            // Left bare, so that the command line knows it for a reader that has seen enough.
-            Err(error) if error.kind() == ErrorKind::BrokenPipe => Err(error.into()),
-            Err(error) => bail!("cannot write the output: {error}"),
-        }
+        self.tally.add(page)
     }
 
     /// Fails if any sentence was left out.
     pub fn finish(mut self) -> Result<()> {
         if let Some(pictures) = &self.pictures {
-            self.buffer = svg::document(pictures).into_bytes();
-            self.flush()?;
+            send(&mut self.output, svg::document(pictures).as_bytes(), self.at_terminal)?;
         }
-        let Self { refused, sentences, skipped, .. } = self;
-        if skipped > 0 {
-            self.observer.note(format_args!("bad records skipped: {skipped}"));
-        }
-        ensure!(refused == 0, "{refused} of {sentences} sentences got no tree");
-        Ok(())
+        self.tally.finish()
+    }
+}
+
+/// Writes and flushes.
+pub fn send(output: &mut impl Write, bytes: &[u8], at_terminal: bool) -> Result<()> {
+    // CoNLL-U has no way to escape what a terminal would obey.
+    let is_obeyed = |it: char| it.is_control() && !matches!(it, '\t' | '\n');
+    let tamed = at_terminal.then(|| String::from_utf8_lossy(bytes).replace(is_obeyed, "\u{fffd}"));
+    let bytes = tamed.as_ref().map_or(bytes, String::as_bytes);
+    match output.write_all(bytes).and_then(|()| output.flush()) {
+        Ok(()) => Ok(()),
+        // Left bare, so that the command line knows it for a reader that has seen enough.
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Err(error.into()),
+        Err(error) => bail!("cannot write the output: {error}"),
     }
 }

@@ -1,6 +1,8 @@
 //! The best template for a clause, which is any list of the utterance's words.
 
 mod context;
+mod lists;
+mod numbers;
 mod pairs;
 mod search;
 mod state;

@@ -7,28 +7,14 @@ use bytemuck::Zeroable;
 
 use super::Budget;
 use super::context::{IN_SCENE, supplied};
+use super::numbers::Reciting;
 use super::state::{Capture, Choice, Frame, Thread, Visit, mix};
 use crate::table::{Block, Cursor, MAX_PERMUTED, Table, first_bit, node};
-use crate::text::{Buffer, count_characters, fold, is_letter, match_phrase};
-use crate::{MAX_PHRASE_BYTES, Number, Reason, Scene};
+use crate::text::{count_characters, is_letter, match_phrase};
+use crate::{Reason, Scene};
 
 /// The steps of a template after which states are remembered. Nearly all end sooner.
 const PATIENCE: u32 = 256;
-
-/// Marks the way of a slot's number as the count of its readings that have been tried.
-const AGAIN: u32 = 1 << 31;
-
-/// A slot's number, while it is read.
-///
-/// A number takes many frames and choices. They are dropped once it has a value, and its next
-/// reading is found by reading it again, so that a template needs room for only one at a time.
-#[derive(Clone, Copy)]
-pub struct Reciting {
-    /// The choice that will read it again.
-    choice: usize,
-    tried: u32,
-    found: u32,
-}
 
 pub struct Search<'s> {
     pub table: Table<'s>,
@@ -56,7 +42,7 @@ pub struct Search<'s> {
 }
 
 /// What a thread does next.
-enum Next {
+pub(super) enum Next {
     Enter(u32),
     Continue,
     Fail,
@@ -164,11 +150,11 @@ impl Search<'_> {
         })
     }
 
-    fn rest(&self) -> &[u8] {
+    pub(super) fn rest(&self) -> &[u8] {
         self.text.get(self.thread.at.into()..).unwrap_or_default()
     }
 
-    fn choose(&mut self, node: u32, way: u32) {
+    pub(super) fn choose(&mut self, node: u32, way: u32) {
         match self.choices.get_mut(self.waiting) {
             Some(choice) => {
                 *choice = Choice { thread: self.thread, node, way };
@@ -178,12 +164,12 @@ impl Search<'_> {
         }
     }
 
-    fn frame(&self) -> Option<&Frame> {
+    pub(super) fn frame(&self) -> Option<&Frame> {
         self.frames.get(usize::from(self.thread.frame).checked_sub(1)?)
     }
 
     /// Enters a node, and remembers what follows it.
-    fn push(&mut self, node: u32, done: u16) -> Option<()> {
+    pub(super) fn push(&mut self, node: u32, done: u16) -> Option<()> {
         let Thread { sum, cursor, slot, frame: parent, at, flags, .. } = self.thread;
         let mut path = mix(self.frame().map_or(0, |frame| frame.path), cursor);
         if node != 0 {
@@ -248,7 +234,7 @@ impl Search<'_> {
     }
 
     /// The next letter, or 0 at the end. After an open wildcard it may be any.
-    fn letter(&self) -> Option<u8> {
+    pub(super) fn letter(&self) -> Option<u8> {
         let next = || self.rest().iter().copied().find(|&byte| is_letter(byte)).unwrap_or(0);
         (!self.thread.has(Thread::OPEN)).then(next)
     }
@@ -338,7 +324,7 @@ impl Search<'_> {
         Some(Next::Continue)
     }
 
-    fn advance(&mut self, whole: &[u8]) -> Option<bool> {
+    pub(super) fn advance(&mut self, whole: &[u8]) -> Option<bool> {
         let (mut phrase, mut at) = (whole, usize::from(self.thread.at));
         if self.thread.has(Thread::SPACED) {
             phrase = phrase.trim_ascii_start();
@@ -366,7 +352,7 @@ impl Search<'_> {
     }
 
     /// The first place from `from` on where the open wildcard can end, before this byte if given.
-    fn wildcard_end(&self, from: u32, next: Option<u8>) -> Option<usize> {
+    pub(super) fn wildcard_end(&self, from: u32, next: Option<u8>) -> Option<usize> {
         let start = self.text.len() - self.rest().trim_ascii_start().len();
         let whole_words = self.thread.has(Thread::WHOLE_WORDS) && !self.unspaced;
         ((start + 1).max(from as usize)..self.text.len()).find(|&end| {
@@ -378,7 +364,7 @@ impl Search<'_> {
         })
     }
 
-    fn close_wildcard(&mut self, end: usize) -> Option<()> {
+    pub(super) fn close_wildcard(&mut self, end: usize) -> Option<()> {
         let words = self.text.get(self.thread.at.into()..end)?.trim_ascii();
         let length = Some(count_characters(words) as u16).filter(|&length| length > 0)?;
         self.captures.get_mut(usize::from(self.thread.captures).checked_sub(1)?)?.end = end as u16;
@@ -388,198 +374,11 @@ impl Search<'_> {
         Some(())
     }
 
-    fn capture(&mut self, capture: Capture) -> Option<()> {
+    pub(super) fn capture(&mut self, capture: Capture) -> Option<()> {
         let place = self.captures.get_mut(usize::from(self.thread.captures));
         self.is_broken |= place.is_none();
         *place? = capture;
         self.thread.captures += 1;
         Some(())
     }
-
-    /// Way 0 enters the list. Any other is one more than a place in the scene.
-    fn slot(&mut self, node: u32, way: u32, budget: &mut Budget) -> Result<Option<Next>, Reason> {
-        let slot = self.table.slot(node);
-        let given = || self.scene.list(self.table.text(slot.list));
-        let first = way.checked_sub(1).or_else(|| (slot.flags & node::LOCAL == 0).then(given)?);
-        self.thread.slot = node;
-        let Some(mut place) = first else { return Ok(Some(Next::Enter(slot.body))) };
-        let letter = self.letter();
-        while let Some((entry, after)) = self.scene.entry(place).filter(|it| it.1 < IN_SCENE) {
-            budget.spend(1)?;
-            let initial = entry.phrase.bytes().next().filter(u8::is_ascii_alphanumeric);
-            if initial
-                .zip(letter)
-                .is_none_or(|(initial, letter)| initial.to_ascii_lowercase() == letter)
-            {
-                let (before, waiting) = (self.thread, self.waiting);
-                self.choose(node, after + 1);
-                if self.given_entry(place, entry.phrase).is_some() {
-                    return Ok(Some(Next::Continue));
-                }
-                (self.thread, self.waiting) = (before, waiting);
-            }
-            place = after;
-        }
-        Ok(None)
-    }
-
-    fn given_entry(&mut self, place: u32, phrase: &str) -> Option<()> {
-        let is_allowed = self.enter_value(place | IN_SCENE)?;
-        self.given_phrase(phrase, 0)?;
-        self.allow(is_allowed)
-    }
-
-    fn allow(&mut self, is_allowed: bool) -> Option<()> {
-        self.reach = if is_allowed { self.reach } else { u32::MAX };
-        is_allowed.then_some(())
-    }
-
-    /// Matches a run-time phrase, after an open wildcard at the first end from `from` on.
-    #[inline(never)]
-    fn given_phrase(&mut self, phrase: &str, mut from: u32) -> Option<()> {
-        let mut bytes = [0; MAX_PHRASE_BYTES];
-        let mut folded = Buffer::new(&mut bytes);
-        fold(phrase, &mut |byte| folded.push(byte));
-        let phrase = folded.get().trim_ascii();
-        phrase.iter().find(|&&byte| is_letter(byte))?;
-        while self.thread.has(Thread::OPEN) {
-            let end = self.wildcard_end(from, None)?;
-            from = end as u32 + 1;
-            if match_phrase(self.text, end, phrase, self.unspaced).is_some() {
-                self.choose(IN_SCENE, from);
-                self.close_wildcard(end)?;
-            }
-        }
-        self.advance(phrase).map(drop)
-    }
-
-    /// Tries the same entry of the scene again, after a longer wildcard.
-    fn given_again(&mut self, from: u32) -> Option<Next> {
-        let (entry, _) = self.scene.entry(self.frame()?.node.checked_sub(IN_SCENE)?)?;
-        self.given_phrase(entry.phrase, from).map(|()| Next::Continue)
-    }
-
-    /// Gives whether the block allows the entry's context.
-    fn enter_value(&mut self, entry: u32) -> Option<bool> {
-        let keys = supplied(self.table, self.scene, &self.block, Some(entry));
-        self.thread.keys |= keys.unwrap_or(0);
-        self.push(entry, self.thread.captures)?;
-        self.thread.flags |= Thread::MUTED;
-        self.thread.slot = 0;
-        Some(keys.is_some())
-    }
-
-    /// Fills the frame's slot with what has matched since, and gives its characters.
-    fn fill(&mut self, frame: &Frame, entry: u32, millionths: i64) -> Option<u16> {
-        // A wildcard within a list's value ends with a word of the value, or with the text.
-        if self.thread.has(Thread::OPEN) {
-            self.close_wildcard(self.text.len())?;
-        }
-        let start = match frame.flags & Thread::OPEN {
-            0 => frame.at,
-            _ => self.captures.get(usize::from(frame.done).checked_sub(1)?)?.end,
-        };
-        let end = self.thread.at;
-        self.capture(Capture { millionths, slot: frame.slot, entry, start, end, is_loose: 0 })?;
-        let length = count_characters(self.text.get(start.into()..end.into())?.trim_ascii()) as u16;
-        if self.table.slot(frame.slot).flags & node::BEST != 0 {
-            self.thread.best = length + 1;
-        }
-        self.thread.set(Thread::MUTED, frame.flags & Thread::MUTED != 0);
-        Some(length)
-    }
-
-    fn enter_range(&mut self, node: u32, way: u32, mut fields: Cursor) -> Option<Next> {
-        let (body, flags) = (fields.index(), fields.byte());
-        let key = |thread: &Thread| thread.at << 1 | thread.flags & Thread::SPACED;
-        let index = |thread: &Thread| mix(node, thread.at.into()) as usize % 16;
-        if way == AGAIN {
-            let count = self.number.take()?.found.try_into().ok()?;
-            self.counted[index(&self.thread)] = (node, key(&self.thread), count);
-            return None;
-        }
-        if self.thread.has(Thread::OPEN) {
-            let end = self.wildcard_end(way, None)?;
-            self.choose(node, end as u32 + 1);
-            self.close_wildcard(end)?;
-        }
-        if flags & node::FILLS != 0 {
-            let tried = way.saturating_sub(AGAIN);
-            let (known, place, count) = self.counted[index(&self.thread)];
-            if (known, place) == (node, key(&self.thread)) && tried >= count.into() {
-                return None;
-            }
-            self.number = Some(Reciting { choice: self.waiting, tried, found: 0 });
-            self.choose(node, AGAIN);
-        }
-        self.push(node, 0)?;
-        (self.thread.sum, self.thread.slot) = (0, 0);
-        self.thread.flags |= Thread::MUTED;
-        Some(Next::Enter(body))
-    }
-
-    fn leave_range(&mut self, frame: &Frame, mut fields: Cursor) -> Option<()> {
-        fields.index();
-        let (flags, multiplier, sum) = (fields.byte(), fields.number(), self.thread.sum);
-        if flags & node::UNBOUNDED == 0 {
-            let [from, to, step, fraction] = core::array::from_fn(|_| fields.number());
-            let part = sum.rem_euclid(Number::SCALE);
-            let whole = sum.checked_sub(part).filter(|whole| (from..=to).contains(whole))?;
-            if whole.checked_sub(from)?.checked_rem(step)? != 0 || part.checked_rem(fraction)? != 0
-            {
-                return None;
-            }
-        }
-        let value = Number::from_millionths(sum).times(Number::from_millionths(multiplier));
-        if flags & node::FILLS == 0 {
-            self.thread.sum = frame.sum.saturating_add(value.millionths());
-            return Some(());
-        }
-        let number = self.number.as_mut()?;
-        number.found += 1;
-        if number.found <= number.tried {
-            return None;
-        }
-        let choice = self.choices.get_mut(number.choice)?;
-        (choice.way, self.waiting) = (AGAIN | number.found, number.choice + 1);
-        (self.thread.sum, self.thread.frames, self.number) =
-            (frame.sum, choice.thread.frames, None);
-        let length = self.fill(frame, Capture::NUMBER, value.millionths())?;
-        if flags & node::COUNTS == 0 {
-            self.captures.get_mut(usize::from(self.thread.captures) - 1)?.is_loose = 1;
-        } else if !self.thread.has(Thread::MUTED) {
-            self.thread.literal = self.thread.literal.saturating_add(length);
-        }
-        Some(())
-    }
-
-    fn digits(&mut self, form: u8) -> Option<Next> {
-        let rest = self.rest();
-        let signed =
-            if form == 0 || form == node::DECIMAL { rest.trim_ascii_start() } else { rest };
-        let unsigned = signed.strip_prefix(b"-").filter(|_| form == 0 || form == node::DECIMAL);
-        let (whole, mut after) = split_digits(unsigned.unwrap_or(signed));
-        let mut fraction: &[u8] = &[];
-        match (form, after) {
-            (node::DECIMAL, [b'.' | b',', b'0'..=b'9', ..]) => {
-                (fraction, after) = split_digits(&after[1..])
-            }
-            (0 | node::DECIMAL, _) => {}
-            _ if whole.len() != form.into() => return None,
-            _ => {}
-        }
-        if !(1..=12).contains(&whole.len()) || fraction.iter().skip(6).any(|&it| it != b'0') {
-            return None;
-        }
-        let digits = whole.iter().chain(fraction.iter().chain(b"000000").take(6));
-        let value = digits.fold(0, |value, digit| value * 10 + i64::from(digit - b'0'));
-        let value = if unsigned.is_some() { -value } else { value };
-        self.thread.at = (self.text.len() - after.len()) as u16;
-        self.thread.sum = self.thread.sum.saturating_add(value);
-        Some(Next::Continue)
-    }
-}
-
-fn split_digits(text: &[u8]) -> (&[u8], &[u8]) {
-    text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count())
 }

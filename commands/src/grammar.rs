@@ -2,13 +2,13 @@
 
 use core::fmt;
 
-use sprig_core::{Model, ModelError};
+use sprig_core::{Column, Columns, Model, ModelError};
 
 use crate::MAX_WORDS;
 use crate::table::{Field, SECTION, Table, flag};
 use crate::workspace::Sizes;
 
-/// Compiled templates. It borrows its bytes and never changes, so tasks and threads can share it.
+/// Compiled templates and learned models. It borrows its bytes and never changes, so tasks and threads can share it.
 #[derive(Clone, Debug)]
 pub struct Grammar<'a> {
     pub(crate) table: Table<'a>,
@@ -53,8 +53,19 @@ impl<'a> Grammar<'a> {
     #[doc(hidden)]
     pub fn table_in(section: Option<&'a [u8]>) -> Result<Table<'a>, Error> {
         let table = Table::open(section.ok_or(Error::NoCommands)?).ok_or(Error::Damaged)?;
-        if table.has(flag::PARSER) && !cfg!(feature = "parser") {
-            return Err(ModelError::MissingFeature { feature: "parser" }.into());
+        let has_lemmas = Columns::LINKED.contains(Column::Lemma);
+        for (is_lacking, feature) in [
+            (table.has(flag::PARSER) && !cfg!(feature = "parser"), "parser"),
+            (table.field(Field::Learned) != 0 && !cfg!(feature = "learned"), "learned"),
+            (cfg!(feature = "learned") && table.has(flag::LEMMAS) && !has_lemmas, "lemmas"),
+        ] {
+            if is_lacking {
+                return Err(ModelError::MissingFeature { feature }.into());
+            }
+        }
+        #[cfg(feature = "learned")]
+        if crate::learned::Learned::of(table).is_some_and(|it| !it.is_sound()) {
+            return Err(Error::Damaged);
         }
         Ok(table)
     }

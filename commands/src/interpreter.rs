@@ -64,6 +64,24 @@ impl<'a> Interpreter<'a> {
 
     /// Finds the utterance's commands, with the lists and the context of the `scene`.
     pub fn understand<'o>(&'o mut self, utterance: &'o str, scene: &'o dyn Scene) -> Outcome<'o> {
+        self.plan(utterance, scene).outcome()
+    }
+
+    /// Reads an example for the trainer.
+    #[cfg(feature = "learned")]
+    #[doc(hidden)]
+    pub fn study(
+        &mut self,
+        example: &str,
+        scene: &dyn Scene,
+        study: crate::Study,
+    ) -> Result<(), crate::Reason> {
+        let learned = crate::learned::Learned::of(self.table).ok_or(crate::Reason::NoMatch)?;
+        self.plan(example, scene).study(learned, study)
+    }
+
+    #[inline(always)]
+    fn plan<'o>(&'o mut self, utterance: &'o str, scene: &'o dyn Scene) -> Plan<'o> {
         let Self { table, model, sizes, .. } = *self;
         let free = &mut &mut *self.workspace;
         let (items, steps) = (take(free, sizes.items()), take(free, sizes.clauses));
@@ -79,8 +97,14 @@ impl<'a> Interpreter<'a> {
             placed: take(free, sizes.words),
             placed_count: 0,
             captures: take(free, sizes.captures),
+            #[cfg(feature = "learned")]
+            tokens: {
+                let tokens = take(free, sizes.tokens);
+                bytemuck::fill_zeroes(tokens);
+                tokens
+            },
             scratch: core::mem::take(free),
         };
-        Plan::new(matcher, model, items, steps).outcome()
+        Plan::new(matcher, model, items, steps)
     }
 }

@@ -57,6 +57,7 @@ impl Writer<'_> {
         self.field("{\"intent\":", Some(Value::Text(command.intent())));
         self.mapping(",\"slots\":{", &mut command.slots(), Part::Value);
         self.mapping(",\"spans\":{", &mut command.slots(), Part::Span);
+        self.field(",\"confidence\":", command.confidence().map(Value::Number));
         self.field(",\"response\":", command.response().map(Value::Text));
         self.field(",\"metadata\":", command.metadata());
         if command.slots().any(|slot| slot.metadata.is_some()) {

@@ -30,10 +30,12 @@
 //! | `matcher` | finds the best template for some of those words, with the caller's `scene` |
 //! | `plan` | divides the utterance into clauses, and gives the verdict |
 //! | `syntax` | parses the utterance, if the plan has a question that words cannot answer |
+//! | `learned` | scores intents and slots, where the templates leave an utterance open |
 //! | `outcome`, `json` | shows the result |
 //!
 //! The feature `parser` is on by default. Without it the parser's code is left out, and only a
-//! file built with `--model none` opens.
+//! file built with `--model none` opens. A file that was built from examples or with `--learn`
+//! needs the feature `learned`, and also `lemmas` if its parser has those.
 
 #![no_std]
 #![warn(missing_docs)]
@@ -50,6 +52,9 @@ mod value;
 mod workspace;
 
 // Open to the compiler, and no part of the stable interface.
+#[cfg(feature = "learned")]
+#[doc(hidden)]
+pub mod learned;
 #[doc(hidden)]
 pub mod table;
 #[doc(hidden)]
@@ -58,6 +63,9 @@ pub mod text;
 pub use grammar::{Error, Grammar};
 pub use interpreter::Interpreter;
 pub use outcome::{Command, Outcome, Reason, Slot, Verdict};
+#[cfg(feature = "learned")]
+#[doc(hidden)]
+pub use plan::Study;
 #[doc(hidden)]
 pub use scene::Packed;
 pub use scene::{Entry, List, Lists, Scene};

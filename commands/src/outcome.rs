@@ -14,7 +14,7 @@ use crate::{Number, Scene, Value};
 pub enum Verdict {
     /// Carry out its commands, in order.
     Act,
-    /// It holds a request, and words that were not understood.
+    /// It may hold a request, which is not sure or not wholly understood.
     Ask,
     /// Do nothing.
     Refuse,
@@ -45,6 +45,14 @@ pub enum Reason {
     TooHard = 8,
     /// Refuse: the hook stopped the work.
     Cancelled = 9,
+    /// Ask: a learned reading's confidence is under the threshold for acting.
+    Unsure = 10,
+    /// Ask: a learned reading lacks a slot or a context that its templates need.
+    Incomplete = 11,
+    /// Ask: the intent is acted on only when a template matches.
+    NeedsTemplate = 12,
+    /// Refuse: the best learned reading's confidence is under the threshold for asking.
+    OutOfScope = 13,
 }
 
 impl Verdict {
@@ -63,7 +71,11 @@ impl Reason {
     pub fn verdict(self) -> Verdict {
         match self {
             Self::Understood => Verdict::Act,
-            Self::UnknownWords | Self::Conditional => Verdict::Ask,
+            Self::UnknownWords
+            | Self::Conditional
+            | Self::Unsure
+            | Self::Incomplete
+            | Self::NeedsTemplate => Verdict::Ask,
             _ => Verdict::Refuse,
         }
     }
@@ -81,16 +93,36 @@ impl Reason {
             Self::TooLong => "too_long",
             Self::TooHard => "too_hard",
             Self::Cancelled => "cancelled",
+            Self::Unsure => "unsure",
+            Self::Incomplete => "incomplete",
+            Self::NeedsTemplate => "needs_template",
+            Self::OutOfScope => "out_of_scope",
         }
     }
 }
 
-/// A command in the workspace: its template, and its run of filled slots.
+/// A command in the workspace: its block, and its run of filled slots.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Stored {
-    pub template: u32,
+    pub block: u32,
+    pub template: u16,
+    /// One more than a learned reading's, or 0 for a template's match.
+    pub confidence: u16,
     pub filled: [u32; 2],
+}
+
+impl Stored {
+    pub const MATCHED: Self = Self { block: 0, template: 0, confidence: 0, filled: [0; 2] };
+
+    #[cfg(feature = "learned")]
+    pub fn learned(block: u32, confidence: u32) -> Self {
+        Self { block, confidence: confidence as u16 + 1, ..Self::MATCHED }
+    }
+
+    pub fn confidence(&self) -> Option<u16> {
+        self.confidence.checked_sub(1).filter(|_| cfg!(feature = "learned"))
+    }
 }
 
 /// A capture whose places are in the source, and its words among the outcome's texts.
@@ -135,21 +167,26 @@ impl<'a> Outcome<'a> {
         self.understood().take(if self.verdict() == Verdict::Act { usize::MAX } else { 0 })
     }
 
-    /// The commands that were understood, whatever the verdict: something to ask about.
+    /// The commands that were understood, whatever the verdict: something to ask about. After a
+    /// refusal it has the best learned reading, which must not be carried out.
     pub fn understood(&self) -> impl Iterator<Item = Command<'a>> + use<'a> {
         let Self { table, scene, filled, texts, .. } = *self;
-        self.stored.iter().map(move |&Stored { template, filled: [start, end] }| Command {
-            table,
-            scene,
-            template,
-            filled: filled.get(start as usize..end as usize).unwrap_or_default(),
-            texts,
+        self.stored.iter().map(move |stored| {
+            let [start, end] = stored.filled.map(|it| it as usize);
+            Command {
+                table,
+                scene,
+                stored,
+                filled: filled.get(start..end).unwrap_or_default(),
+                texts,
+            }
         })
     }
 
-    /// The bytes of the words that were not understood, if the verdict is to ask.
+    /// The bytes of the words that were not understood, if those are the reason to ask.
     pub fn unknown(&self) -> Option<Range<usize>> {
-        (self.verdict() == Verdict::Ask).then(|| self.unknown.clone())
+        matches!(self.reason, Reason::UnknownWords | Reason::Conditional)
+            .then(|| self.unknown.clone())
     }
 }
 
@@ -158,7 +195,7 @@ impl<'a> Outcome<'a> {
 pub struct Command<'a> {
     table: Table<'a>,
     scene: &'a dyn Scene,
-    template: u32,
+    stored: &'a Stored,
     filled: &'a [Filled],
     texts: &'a [u8],
 }
@@ -179,12 +216,18 @@ pub struct Slot<'a> {
 
 impl<'a> Command<'a> {
     fn block(&self) -> Block {
-        self.table.block(self.table.template(self.template).block)
+        self.table.block(self.stored.block)
     }
 
     #[doc(hidden)]
-    pub fn template(&self) -> u32 {
-        self.template
+    pub fn template(&self) -> Option<u32> {
+        self.confidence().is_none().then_some(self.stored.template.into())
+    }
+
+    /// For a learned reading, the probability from 0 to 1 that the utterance is in scope and has
+    /// this intent. A template's match has none.
+    pub fn confidence(&self) -> Option<Number> {
+        self.stored.confidence().map(|it| Number::from_millionths(i64::from(it) * 1000))
     }
 
     /// The intent's name.

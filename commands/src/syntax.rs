@@ -40,6 +40,9 @@ const RANKED_WORDS: usize = 12;
 fn options(words: usize, is_ranked: bool) -> sprig_core::Options {
     match is_ranked {
         true => sprig_core::Options::new(words.min(RANKED_WORDS)).with_best(TREES),
+        // A file keeps its parser's lemmas only if a learned model reads them.
+        false if cfg!(feature = "learned") => sprig_core::Options::new(words)
+            .with_columns(sprig_core::Columns::NONE.with(sprig_core::Column::Lemma)),
         false => sprig_core::Options::new(words),
     }
 }
@@ -58,6 +61,7 @@ pub fn parse(
     workspace: &mut [u8],
     bound: usize,
     utterance: &mut Utterance,
+    #[cfg(feature = "learned")] tokens: &mut [crate::learned::Token],
     wanted: usize,
     budget: &mut Budget,
 ) -> Result<usize, Reason> {
@@ -74,7 +78,10 @@ pub fn parse(
     let mut parser = Parser::with_options(model, workspace, options).map_err(reason)?;
     parser.set_hook(&mut hook);
     if wanted == 1 || !model.has_ranking() {
-        note(&parser.parse_sentence(text).map_err(reason)?, 0, words);
+        let tree = parser.parse_sentence(text).map_err(reason)?;
+        note(&tree, 0, words);
+        #[cfg(feature = "learned")]
+        crate::learned::note(&tree, words, tokens);
         return Ok(1);
     }
     let (mut trees, mut count) = match parser.parse_best_sentence(text) {
@@ -133,6 +140,7 @@ pub fn parse(
     _: &mut [u8],
     _: usize,
     _: &mut Utterance,
+    #[cfg(feature = "learned")] _: &mut [crate::learned::Token],
     _: usize,
     _: &mut Budget,
 ) -> Result<usize, Reason> {

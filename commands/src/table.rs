@@ -30,6 +30,8 @@ pub enum Field {
     BestSlot,
     Endings,
     GivenLists,
+    /// The learned models, which follow all else.
+    Learned,
     Phrases,
 }
 
@@ -40,6 +42,8 @@ pub mod flag {
     pub const PARSER: u32 = 1;
     pub const IGNORE_WHITESPACE: u32 = 2;
     pub const TEMPLATES_ONLY: u32 = 4;
+    /// The learned models read the parser's lemmas.
+    pub const LEMMAS: u32 = 8;
 }
 
 /// A node's first byte, and the bits of its second.
@@ -129,6 +133,7 @@ roles! {
     Determiner "determiners",
     Preposition "prepositions",
     Binder "binders",
+    Wish "wishes",
 }
 
 /// The hash of two letters in a row.
@@ -318,7 +323,7 @@ impl<'a> Table<'a> {
     pub fn open(bytes: &'a [u8]) -> Option<Self> {
         let table = Self(bytes);
         let is_small = |field| table.field(field) as usize <= MAX_PATH;
-        ((HEADER_BYTES..=MAX_BYTES).contains(&bytes.len())
+        ((HEADER_BYTES..1 << 28).contains(&bytes.len())
             && [Field::Frames, Field::Choices, Field::Captures].into_iter().all(is_small)
             && table.templates().len() == table.field(Field::TemplateCount) as usize)
             .then_some(table)
@@ -326,6 +331,10 @@ impl<'a> Table<'a> {
 
     pub fn size(self) -> usize {
         self.0.len()
+    }
+
+    pub fn after(self, offset: u32) -> &'a [u8] {
+        self.0.get(offset as usize..).unwrap_or_default()
     }
 
     #[inline(always)]

@@ -93,8 +93,6 @@ pub(crate) struct Word {
     paused: u8,
     /// The ending that is changed to reach its plain form, counted from 1.
     pub ending: u8,
-    /// Rounds the size up to the alignment.
-    spare: u8,
     pub arcs: [Arc; TREES],
 }
 

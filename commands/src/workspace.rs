@@ -26,6 +26,12 @@ pub(crate) struct Sizes {
     pub captures: usize,
     /// A power of two. Beyond a small chip's bounds, it grows as the parser's chart does.
     pub visits: usize,
+    /// The slots of all commands.
+    pub filled: usize,
+    /// The words that learned models read, and the bytes of those and of the models' work.
+    #[cfg(feature = "learned")]
+    pub tokens: usize,
+    learned: [usize; 2],
     parser: usize,
 }
 
@@ -36,16 +42,35 @@ const fn bytes<T>(count: usize) -> usize {
 impl Sizes {
     pub fn new(table: Table, model: Option<&Model>, max_words: usize) -> Self {
         let words = max_words.min(MAX_WORDS);
-        Self {
+        let (clauses, captures) =
+            ((words / 3).clamp(2, MAX_CLAUSES), table.field(Field::Captures) as usize);
+        let sizes = Self {
             words,
             bytes: (words * BYTES_A_WORD).max(128),
-            clauses: (words / 3).clamp(2, MAX_CLAUSES),
+            clauses,
             frames: table.field(Field::Frames) as usize,
             choices: table.field(Field::Choices) as usize,
-            captures: table.field(Field::Captures) as usize,
+            captures,
+            filled: clauses * captures,
+            #[cfg(feature = "learned")]
+            tokens: 0,
+            learned: [0; 2],
             visits: (words * if words > 32 { words } else { 4 }).next_power_of_two(),
             parser: model.map_or(0, |model| syntax::workspace_size(model, words)),
+        };
+        #[cfg(feature = "learned")]
+        if let Some(learned) = crate::learned::Learned::of(table) {
+            let (tokens, (numbers, trail)) =
+                (bytes::<crate::learned::Token>(words), learned.room(words));
+            let work = tokens + bytes::<i32>(numbers) + bytes::<u8>(trail);
+            return Self {
+                filled: sizes.filled + words,
+                tokens: words,
+                learned: [tokens, work],
+                ..sizes
+            };
         }
+        sizes
     }
 
     /// One list of words for each clause, and two to try others in.
@@ -63,9 +88,7 @@ impl Sizes {
 
     /// What an outcome takes. It is written after the last parse, beside the matcher's bytes.
     pub fn results(&self) -> usize {
-        bytes::<Stored>(self.clauses)
-            + bytes::<Filled>(self.clauses * self.captures)
-            + bytes::<u8>(2 * self.bytes)
+        bytes::<Stored>(self.clauses) + bytes::<Filled>(self.filled) + bytes::<u8>(2 * self.bytes)
     }
 
     pub fn total(&self) -> usize {
@@ -74,8 +97,10 @@ impl Sizes {
             + bytes::<Placed>(self.words)
             + bytes::<Capture>(self.captures)
             + bytes::<Item>(self.items())
-            + bytes::<Step>(self.clauses);
-        (ALIGN - 1 + kept).saturating_add(self.parser.max(self.search() + self.results()))
+            + bytes::<Step>(self.clauses)
+            + self.learned[0];
+        (ALIGN - 1 + kept)
+            .saturating_add(self.parser.max(self.search() + self.results() + self.learned[1]))
     }
 }
 

@@ -18,12 +18,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         let path = entry?.path();
         if let Some(board) = path.file_stem().and_then(|name| name.to_str()).filter(|it| is_on(it))
         {
-            let large = path.with_file_name(format!("{board}-large.x"));
-            maps.push(fs::read_to_string(if is_on("large") && large.exists() {
-                large
-            } else {
-                path
-            })?);
+            let variants = ["learned", "large"].into_iter().filter(|it| is_on(it));
+            let mut variants = variants.map(|it| path.with_file_name(format!("{board}-{it}.x")));
+            maps.push(fs::read_to_string(
+                variants.find(|it| it.exists()).as_ref().unwrap_or(&path),
+            )?);
         }
     }
     let [map] = &maps[..] else {

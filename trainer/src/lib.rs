@@ -81,7 +81,8 @@ pub mod treebank;
 pub use train::layers as nn;
 
 pub use commands::{
-    BuiltCommands, CommandParser, CommandScores, Commands, CommandsBuild, Home, Miss,
+    BuiltCommands, CommandParser, CommandScores, Commands, CommandsBuild, Confusion, Home, Miss,
+    Tradeoff,
 };
 pub use document::{Document, Node, Tree, draw};
 pub use error::{Error, ErrorKind};

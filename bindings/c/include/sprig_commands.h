@@ -66,6 +66,10 @@ enum SprigReason
   SPRIG_REASON_TOO_LONG = 7,
   SPRIG_REASON_TOO_HARD = 8,
   SPRIG_REASON_CANCELLED = 9,
+  SPRIG_REASON_UNSURE = 10,
+  SPRIG_REASON_INCOMPLETE = 11,
+  SPRIG_REASON_NEEDS_TEMPLATE = 12,
+  SPRIG_REASON_OUT_OF_SCOPE = 13,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -170,11 +174,12 @@ typedef struct SprigOutcome {
   SprigVerdict verdict;
   SprigReason reason;
   /**
-   * The commands to carry out, in order. It is 0 unless the verdict is `SPRIG_ACT`.
+   * The commands to carry out, in order. It is 0 unless the verdict is `SPRIG_ACT`, or
+   * `sprig_outcome_reveal` has been called.
    */
   size_t command_count;
   /**
-   * After `SPRIG_ASK`: the words that were not understood.
+   * After `SPRIG_ASK`: the words that were not understood, if those are the reason.
    */
   SprigText unknown;
   /**
@@ -235,6 +240,16 @@ SprigStatus sprig_understand(const struct SprigInterpreter *interpreter,
                              struct SprigOutcome *outcome);
 
 /**
+ * Makes the commands that were understood readable whatever the verdict, so that the program can
+ * ask about them. It sets `command_count`, and gives that.
+ *
+ * # Safety
+ *
+ * `outcome` is null, zeroed, or from `sprig_understand` and still lasts.
+ */
+size_t sprig_outcome_reveal(struct SprigOutcome *outcome);
+
+/**
  * The intent of one of the commands, counted from 0. Past the last it is empty.
  *
  * # Safety
@@ -242,6 +257,16 @@ SprigStatus sprig_understand(const struct SprigInterpreter *interpreter,
  * Here and below, `outcome` is null, zeroed, or from `sprig_understand` and still lasts.
  */
 SprigText sprig_command_intent(const struct SprigOutcome *outcome, size_t index);
+
+/**
+ * The probability that a learned reading has the right intent, up to `SPRIG_ONE`. It is -1 for a
+ * template's match, and past the last command.
+ *
+ * # Safety
+ *
+ * As for `sprig_command_intent`.
+ */
+SprigNumber sprig_command_confidence(const struct SprigOutcome *outcome, size_t index);
 
 /**
  * The `response` of a command's templates, or an empty text.

@@ -44,6 +44,10 @@ pub enum SprigReason {
     SprigReasonTooLong = 7,
     SprigReasonTooHard = 8,
     SprigReasonCancelled = 9,
+    SprigReasonUnsure = 10,
+    SprigReasonIncomplete = 11,
+    SprigReasonNeedsTemplate = 12,
+    SprigReasonOutOfScope = 13,
 }
 
 /// A text or JSON is in `text`, and a number or a truth value in `number`.
@@ -118,9 +122,10 @@ pub struct SprigInterpreter {
 pub struct SprigOutcome {
     pub verdict: SprigVerdict,
     pub reason: SprigReason,
-    /// The commands to carry out, in order. It is 0 unless the verdict is `SPRIG_ACT`.
+    /// The commands to carry out, in order. It is 0 unless the verdict is `SPRIG_ACT`, or
+    /// `sprig_outcome_reveal` has been called.
     pub command_count: usize,
-    /// After `SPRIG_ASK`: the words that were not understood.
+    /// After `SPRIG_ASK`: the words that were not understood, if those are the reason.
     pub unknown: SprigText,
     /// The library's own.
     pub opened: usize,
@@ -259,7 +264,8 @@ unsafe fn understood<'a>(outcome: *const SprigOutcome) -> Option<&'a Outcome<'a>
 /// As for `understood`.
 unsafe fn command<'a>(outcome: *const SprigOutcome, index: usize) -> Option<Command<'a>> {
     // SAFETY: the caller has promised it.
-    unsafe { understood(outcome) }?.commands().nth(index)
+    let (found, count) = unsafe { (understood(outcome)?, (*outcome).command_count) };
+    found.understood().take(count).nth(index)
 }
 
 /// Checks a file from `trainer commands build`, which may lie in a larger region of flash.
@@ -379,11 +385,31 @@ fn describe(found: &Outcome, outcome: &mut SprigOutcome) {
         Reason::TooLong => SprigReasonTooLong,
         Reason::TooHard => SprigReasonTooHard,
         Reason::Cancelled => SprigReasonCancelled,
+        Reason::Unsure => SprigReasonUnsure,
+        Reason::Incomplete => SprigReasonIncomplete,
+        Reason::NeedsTemplate => SprigReasonNeedsTemplate,
+        Reason::OutOfScope => SprigReasonOutOfScope,
         _ => SprigReasonNoMatch,
     };
     outcome.command_count = found.commands().count();
     outcome.unknown =
         found.unknown().and_then(|it| found.text().get(it)).map_or(NO_TEXT, SprigText::new);
+}
+
+/// Makes the commands that were understood readable whatever the verdict, so that the program can
+/// ask about them. It sets `command_count`, and gives that.
+///
+/// # Safety
+///
+/// `outcome` is null, zeroed, or from `sprig_understand` and still lasts.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sprig_outcome_reveal(outcome: *mut SprigOutcome) -> usize {
+    // SAFETY: the caller has promised it, and an outcome that is understood is not null.
+    unsafe {
+        let Some(count) = understood(outcome).map(|it| it.understood().count()) else { return 0 };
+        (*outcome).command_count = count;
+        count
+    }
 }
 
 /// The intent of one of the commands, counted from 0. Past the last it is empty.
@@ -398,6 +424,21 @@ pub unsafe extern "C" fn sprig_command_intent(
 ) -> SprigText {
     // SAFETY: the caller has promised it.
     unsafe { command(outcome, index) }.map_or(NO_TEXT, |it| SprigText::new(it.intent()))
+}
+
+/// The probability that a learned reading has the right intent, up to `SPRIG_ONE`. It is -1 for a
+/// template's match, and past the last command.
+///
+/// # Safety
+///
+/// As for `sprig_command_intent`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sprig_command_confidence(
+    outcome: *const SprigOutcome,
+    index: usize,
+) -> SprigNumber {
+    // SAFETY: the caller has promised it.
+    unsafe { command(outcome, index) }.and_then(|it| it.confidence()).map_or(-1, Number::millionths)
 }
 
 /// The `response` of a command's templates, or an empty text.

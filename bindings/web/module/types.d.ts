@@ -96,8 +96,9 @@ export interface Outcome {
   verdict: "act" | "ask" | "refuse";
   /** Such as `understood`, `conditional` or `negated`. */
   reason: string;
-  /** With `ask`: the words that were not understood. */
+  /** The words that were not understood, if those are the reason to ask. */
   unknown?: string;
+  /** Whatever the verdict. The best learned reading is there even when it is refused. */
   commands: Command[];
 }
 
@@ -106,6 +107,8 @@ export interface Command {
   slots: Record<string, unknown>;
   /** The start and the end of each slot that was said, in bytes of UTF-8. */
   spans: Record<string, [number, number]>;
+  /** For a learned reading: the probability, from 0 to 1, that it has the right intent. */
+  confidence?: number;
   response?: string;
   metadata?: unknown;
   slot_metadata?: Record<string, unknown>;

@@ -47,6 +47,19 @@ for (const parser of ["en-nano", "none"]) {
   });
 }
 
+test("learned commands give the command line's bytes", async () => {
+  const file = join(folder, "learned.sprig");
+  const sources = ["voice.yaml", "nlu.yml"].map((name) => inRepository(`examples/voice/${name}`));
+  host(["build", ...sources, "--learn", "--output", file]);
+  const commands = await sprig.loadCommands(readFileSync(file));
+  const said = ["brew a big mocha and play jazz", "put the lamp at 30%", "who wrote the odyssey"];
+  assert.equal(
+    said.map((text) => `${commands.understandAsJson(text)}\n`).join(""),
+    host(["run", file], said.join("\n")),
+  );
+  assert.ok((commands.understand(said[1]).commands[0].confidence ?? 0) >= 0.7);
+});
+
 test("a model without commands is refused", async () => {
   await assert.rejects(sprig.loadCommands(readFileSync(modelPath("en-nano"))), /no commands/);
 });

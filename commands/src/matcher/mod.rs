@@ -1,9 +1,24 @@
 //! The best template for a clause, which is any list of the utterance's words.
 
+/// A search of a text in a matcher's scratch. It borrows only the fields that it needs.
+macro_rules! search {
+    ($matcher:expr, $text:expr) => {
+        $crate::matcher::search::Search::new(
+            $matcher.table,
+            $matcher.scene,
+            ($text, $matcher.utterance.unspaced),
+            &$matcher.sizes,
+            $matcher.scratch,
+        )
+    };
+}
+
 mod context;
 mod lists;
 mod numbers;
 mod pairs;
+#[cfg(feature = "learned")]
+mod probe;
 mod search;
 mod state;
 
@@ -11,15 +26,16 @@ use core::ops::{ControlFlow, Range};
 
 use bytemuck::{Pod, Zeroable};
 
+#[cfg(feature = "learned")]
+pub use context::supplied;
 pub use context::{IN_SCENE, context_of};
 use pairs::Pairs;
-use search::Search;
 pub use state::{Capture, Choice, Frame, Visit};
 use state::{Thread, mix};
 
 use crate::table::{Field, Role, Table};
 use crate::text::{Buffer, Utterance};
-use crate::workspace::{Sizes, take};
+use crate::workspace::Sizes;
 use crate::{Reason, Scene};
 
 /// The most steps for one utterance.
@@ -127,6 +143,9 @@ pub struct Matcher<'w> {
     pub table: Table<'w>,
     pub scene: &'w dyn Scene,
     pub utterance: Utterance<'w>,
+    /// What the learned models know of each word.
+    #[cfg(feature = "learned")]
+    pub tokens: &'w mut [crate::learned::Token],
     pub sizes: Sizes,
     pub budget: Budget<'w>,
     pub scratch: &'w mut [u8],
@@ -232,26 +251,7 @@ impl Matcher<'_> {
         self.budget.spend((text.len() / 4 + table.templates().len() / 16 + 1) as u32)?;
         let pairs = Pairs::of(text, table, self.scene, &mut self.budget)?;
         let has = |hash| pairs.has(hash);
-        let mut free = &mut *self.scratch;
-        let mut search = Search {
-            table,
-            scene: self.scene,
-            text,
-            unspaced: self.utterance.unspaced,
-            frames: take(&mut free, self.sizes.frames),
-            choices: take(&mut free, self.sizes.choices),
-            captures: take(&mut free, self.sizes.captures),
-            visits: take(&mut free, self.sizes.visits),
-            block: Default::default(),
-            thread: Thread::zeroed(),
-            waiting: 0,
-            steps: 0,
-            reach: 0,
-            remembered: 0,
-            number: None,
-            counted: Default::default(),
-            is_broken: false,
-        };
+        let mut search = search!(self, text);
         // Templates that start alike fail alike. This is the length of the start that last did.
         let mut dead = u32::MAX;
         for (index, &[a, b, c, d, shared, ..]) in (0..).zip(table.templates()) {

@@ -11,6 +11,7 @@ use super::numbers::Reciting;
 use super::state::{Capture, Choice, Frame, Thread, Visit, mix};
 use crate::table::{Block, Cursor, MAX_PERMUTED, Table, first_bit, node};
 use crate::text::{count_characters, is_letter, match_phrase};
+use crate::workspace::{Sizes, take};
 use crate::{Reason, Scene};
 
 /// The steps of a template after which states are remembered. Nearly all end sooner.
@@ -21,6 +22,8 @@ pub struct Search<'s> {
     pub scene: &'s dyn Scene,
     pub text: &'s [u8],
     pub unspaced: bool,
+    /// Whether a match may leave some of the text over.
+    pub may_stop_early: bool,
     pub frames: &'s mut [Frame],
     pub choices: &'s mut [Choice],
     pub captures: &'s mut [Capture],
@@ -48,7 +51,37 @@ pub(super) enum Next {
     Fail,
 }
 
-impl Search<'_> {
+impl<'s> Search<'s> {
+    #[inline(always)]
+    pub fn new(
+        table: Table<'s>,
+        scene: &'s dyn Scene,
+        (text, unspaced): (&'s [u8], bool),
+        sizes: &Sizes,
+        mut free: &'s mut [u8],
+    ) -> Self {
+        Self {
+            table,
+            scene,
+            text,
+            unspaced,
+            may_stop_early: false,
+            frames: take(&mut free, sizes.frames),
+            choices: take(&mut free, sizes.choices),
+            captures: take(&mut free, sizes.captures),
+            visits: take(&mut free, sizes.visits),
+            block: Block::default(),
+            thread: Thread::zeroed(),
+            waiting: 0,
+            steps: 0,
+            reach: 0,
+            remembered: 0,
+            number: None,
+            counted: Default::default(),
+            is_broken: false,
+        }
+    }
+
     pub fn start(&mut self, root: u32, block: Block) {
         (self.block, self.number) = (block, None);
         (self.waiting, self.steps, self.remembered, self.reach) = (0, 0, 0, 0);
@@ -206,7 +239,7 @@ impl Search<'_> {
     fn finish(&mut self) -> bool {
         let has_ended = match self.thread.has(Thread::OPEN) {
             true => self.close_wildcard(self.text.len()).is_some(),
-            false => self.rest().trim_ascii().is_empty(),
+            false => self.may_stop_early || self.rest().trim_ascii().is_empty(),
         };
         let keys =
             || supplied(self.table, self.scene, &self.block, None).map(|it| it | self.thread.keys);

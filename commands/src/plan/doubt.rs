@@ -29,8 +29,8 @@ impl Plan<'_> {
         None
     }
 
-    /// Whether the utterance is a request, and then words that take it back.
-    pub(super) fn is_withdrawn(&mut self) -> Result<bool, Reason> {
+    /// The words at the end that would take a request back.
+    pub(super) fn withdrawal(&self) -> Option<Range<usize>> {
         let end = self.before_closers(0..self.len(), true);
         let takes_back = |start: usize| {
             let (mut word, mut is_firm) = (start, false);
@@ -44,7 +44,12 @@ impl Plan<'_> {
             }
             is_firm
         };
-        let Some(start) = (1..end).find(|&start| takes_back(start)) else { return Ok(false) };
+        (1..end).find(|&start| takes_back(start)).map(|start| start..end)
+    }
+
+    /// Whether the utterance is a request, and then words that take it back.
+    pub(super) fn is_withdrawn(&mut self) -> Result<bool, Reason> {
+        let Some(Range { start, end }) = self.withdrawal() else { return Ok(false) };
         if !self.divide(0, start)? {
             return Ok(false);
         }
@@ -218,6 +223,7 @@ impl Plan<'_> {
                 break;
             }
         }
+        self.count = request.map_or(0, |_| self.count);
         let preface = 0..request.unwrap_or(length);
         if !is_conditional {
             if self.find_negation(preface.clone()).is_some() {

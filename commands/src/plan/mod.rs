@@ -2,13 +2,17 @@
 //!
 //! Words come first: an utterance that one template matches without a wildcard needs nothing else.
 //! The tree is asked only where a wildcard may have swallowed something, where two readings tie,
-//! and to tell a request with loose words from a remark.
+//! and to tell a request with loose words from a remark. What they leave open goes to the learned
+//! models, if the file has them.
 
 mod clause;
 mod divide;
 mod doubt;
+#[cfg(feature = "learned")]
+mod guess;
 mod seam;
 mod share;
+mod store;
 mod tree;
 
 use core::ops::Range;
@@ -16,11 +20,12 @@ use core::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use sprig_core::Model;
 
+#[cfg(feature = "learned")]
+pub use guess::Study;
+use store::Results;
+
 use crate::matcher::{Item, Matcher, Reading};
-use crate::outcome::{Filled, Stored};
 use crate::table::{Role, flag};
-use crate::text::{Buffer, is_cjk};
-use crate::workspace::take;
 use crate::{MAX_WORDS, Outcome, Reason};
 
 /// A set of places between words.
@@ -103,23 +108,45 @@ impl<'w> Plan<'w> {
 
     pub fn outcome(mut self) -> Outcome<'w> {
         let Matcher { table, scene, .. } = self.matcher;
-        let (reason, words) = self.decide().unwrap_or_else(|reason| (reason, 0..0));
         let mut outcome = Outcome {
             table,
             scene,
             text: self.matcher.utterance.source,
-            reason,
-            unknown: self.matcher.utterance.span(words),
+            reason: Reason::NoMatch,
+            unknown: 0..0,
             stored: &[],
             filled: &[],
             texts: &[],
         };
-        if reason.verdict() != crate::Verdict::Refuse
-            && let Err(reason) = self.store(&mut outcome)
-        {
-            outcome.reason = reason;
+        match self.settle() {
+            Ok(((reason, words), results)) => {
+                (outcome.reason, outcome.unknown) = (reason, self.matcher.utterance.span(words));
+                results.show(&mut outcome);
+            }
+            Err(reason) => outcome.reason = reason,
         }
         outcome
+    }
+
+    /// Fails with a refusal that has no command to show.
+    fn settle(&mut self) -> Result<(Finding, Results<'w>), Reason> {
+        let finding = self.decide().unwrap_or_else(|reason| (reason, 0..0));
+        #[cfg(feature = "learned")]
+        if let Some(learned) = crate::learned::Learned::of(self.matcher.table)
+            && !matches!(
+                finding.0,
+                Reason::Understood | Reason::TooLong | Reason::TooHard | Reason::Cancelled
+            )
+            && self.len() > 0
+        {
+            return self.guess(learned, finding);
+        }
+        if finding.0.verdict() == crate::Verdict::Refuse {
+            return Err(finding.0);
+        }
+        let (mut results, _) = self.results();
+        self.store_steps(&mut results)?;
+        Ok((finding, results))
     }
 
     fn decide(&mut self) -> Result<Finding, Reason> {
@@ -136,12 +163,9 @@ impl<'w> Plan<'w> {
             false if is_plain => return Err(Reason::NoMatch),
             _ => {}
         }
-        self.matcher.utterance.mark(table, Role::Filler);
-        self.matcher.utterance.mark(table, Role::Determiner);
-        self.matcher.utterance.drop_fillers()?;
-        for &role in Role::ALL {
-            self.matcher.budget.spend(8 * self.len() as u32)?;
-            self.matcher.utterance.mark(table, role);
+        self.mark_roles()?;
+        if table.templates().is_empty() {
+            return Err(Reason::NoMatch);
         }
         if self.is_withdrawn()? {
             return Err(Reason::Withdrawn);
@@ -152,59 +176,17 @@ impl<'w> Plan<'w> {
         }
     }
 
-    /// Matches each clause once more, and keeps its slots.
-    fn store(&mut self, outcome: &mut Outcome<'w>) -> Result<(), Reason> {
-        let sizes = self.matcher.sizes;
-        let free = &mut core::mem::take(&mut self.matcher.scratch);
-        self.matcher.scratch = take(free, sizes.search());
-        let stored: &mut [Stored] = take(free, sizes.clauses);
-        let filled: &mut [Filled] = take(free, sizes.clauses * sizes.captures);
-        let mut texts = Buffer::new(take(free, 2 * sizes.bytes));
-        let (mut commands, mut slots) = (0, 0);
-        for index in 0..self.count {
-            if self.is_corrected(index) {
-                continue;
-            }
-            if self.last_read != Some(index) {
-                self.read(index, self.steps[index].length.into())?;
-            }
-            let (reading, first) = (self.steps[index].reading, slots);
-            for &capture in self.matcher.captures.iter().take(reading.captures.into()) {
-                *filled.get_mut(slots).ok_or(Reason::TooHard)? = self.spell(capture, &mut texts);
-                slots += 1;
-            }
-            *stored.get_mut(commands).ok_or(Reason::TooHard)? =
-                Stored { template: reading.template, filled: [first as u32, slots as u32] };
-            commands += 1;
+    /// Drops the fillers, and finds the phrases of every role.
+    fn mark_roles(&mut self) -> Result<(), Reason> {
+        let table = self.matcher.table;
+        self.matcher.utterance.mark(table, Role::Filler);
+        self.matcher.utterance.mark(table, Role::Determiner);
+        self.matcher.utterance.drop_fillers()?;
+        for &role in Role::ALL {
+            self.matcher.budget.spend(8 * self.len() as u32)?;
+            self.matcher.utterance.mark(table, role);
         }
-        texts.check()?;
-        (outcome.stored, outcome.filled) = (&stored[..commands], filled);
-        outcome.texts = texts.finish();
         Ok(())
-    }
-
-    /// Writes a capture's words as they were said, with single spaces between.
-    fn spell(&self, mut capture: crate::matcher::Capture, texts: &mut Buffer) -> Filled {
-        let utterance = &self.matcher.utterance;
-        let (from, mut span, mut last) = (texts.len(), None::<Range<usize>>, None);
-        for part in self.matcher.sources_of(&capture) {
-            let form = utterance.source.get(part.clone()).unwrap_or_default();
-            let touches = span.as_ref().is_none_or(|span| span.end == part.start);
-            let is_unspaced = |it: Option<char>| utterance.unspaced && it.is_some_and(is_cjk);
-            if !(touches || is_unspaced(last) && is_unspaced(form.chars().next())) {
-                texts.push(b' ');
-            }
-            for character in form.chars() {
-                let plain = if character == '’' { '\'' } else { character };
-                texts.extend(plain.encode_utf8(&mut [0; 4]).as_bytes());
-                last = Some(character);
-            }
-            let span = span.get_or_insert(part.clone());
-            *span = span.start.min(part.start)..span.end.max(part.end);
-        }
-        let span = span.unwrap_or(0..0);
-        (capture.start, capture.end) = (span.start as u16, span.end as u16);
-        Filled { capture, words: [from as u32, texts.len() as u32] }
     }
 
     fn is_corrected(&self, step: usize) -> bool {

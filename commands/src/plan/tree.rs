@@ -17,6 +17,8 @@ impl Plan<'_> {
                 matcher.scratch,
                 matcher.sizes.words,
                 &mut matcher.utterance,
+                #[cfg(feature = "learned")]
+                matcher.tokens,
                 self.trees_wanted,
                 &mut matcher.budget,
             )?;
@@ -42,25 +44,27 @@ impl Plan<'_> {
         words.clone().find(is_top).unwrap_or(words.start)
     }
 
-    /// Whether one of `subjects` is the subject of one of `predicates`. A bare noun does not
-    /// count, because a terse request often looks so.
+    /// Whether one of `subjects` is the subject of one of `predicates`.
     pub(super) fn has_subject(
         &mut self,
         mut subjects: Range<usize>,
         predicates: Range<usize>,
     ) -> Result<bool, Reason> {
         Ok(self.has_tree(0)?
-            && subjects.any(|word| {
-                let head = self.head(0, word);
-                let has = |head: usize, kind| {
-                    (0..self.len()).any(|it| self.head(0, it) == head && self.is(0, it, kind))
-                };
-                self.is(0, word, kind::SUBJECT)
-                    && predicates.contains(&head)
-                    && (self.is(0, word, kind::PRONOUN)
-                        || has(word, kind::DETERMINER) && self.is(0, head, kind::VERB)
-                        || has(head, kind::AUXILIARY | kind::MARK))
-            }))
+            && subjects
+                .any(|word| predicates.contains(&self.head(0, word)) && self.is_subject(word)))
+    }
+
+    /// In the best tree. A bare noun does not count, because a terse request often looks so.
+    pub(super) fn is_subject(&self, word: usize) -> bool {
+        let head = self.head(0, word);
+        let has = |head: usize, kind| {
+            (0..self.len()).any(|it| self.head(0, it) == head && self.is(0, it, kind))
+        };
+        self.is(0, word, kind::SUBJECT)
+            && (self.is(0, word, kind::PRONOUN)
+                || has(word, kind::DETERMINER) && self.is(0, head, kind::VERB)
+                || has(head, kind::AUXILIARY | kind::MARK))
     }
 
     /// Whether a wildcard's words are a sentence of their own, as an announcement is. What is said

@@ -51,6 +51,7 @@ int main(int count, char **arguments) {
     assert(sprig_understand(&interpreter, text("lock the door later"), &outcome) == SPRIG_OK);
     assert(outcome.reason == SPRIG_REASON_CONDITIONAL && sprig_text_is(outcome.unknown, "later"));
     assert(outcome.command_count == 0 && !voice_intent_of(&outcome, 0, &intent));
+    assert(sprig_outcome_reveal(&outcome) == 1 && voice_intent_of(&outcome, 0, &intent));
     assert(sprig_understand(&interpreter, text("\xff"), &outcome) == SPRIG_NOT_UTF8);
     interpreter.hook = cancel;
     assert(sprig_understand(&interpreter, said, &outcome) == SPRIG_OK);

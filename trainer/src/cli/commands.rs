@@ -3,18 +3,20 @@
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 use serde_json::Value as Json;
 use sprig_commands::{Interpreter, MAX_WORDS};
 
 use crate::commands::records::Records;
-use crate::files::printable;
+use crate::export::budget::Bytes;
+use crate::files::{self, printable};
 use crate::{CommandParser, CommandScores, Commands, CommandsBuild, Home, OwnedModel, models};
 
 /// The warnings that are shown, unless all are asked for.
 const WARNINGS: usize = 20;
+const FOLDS: usize = 5;
 
-/// Turn utterances into commands, by templates in hassil's YAML
+/// Turn utterances into commands, by templates in hassil's YAML and examples in Rasa's
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  trainer commands build home.yaml --output home.sprig\n  \
     echo \"turn on the lamp and the fan\" | trainer commands run home.sprig")]
@@ -25,16 +27,15 @@ pub struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Compile templates, with a parser, into one model file
-    #[command(after_help = "Example:\n  trainer commands build home.yaml --output home.sprig")]
+    /// Compile templates and learn from examples, with a parser, into one model file
+    #[command(after_help = "Examples:\n  trainer commands build home.yaml --output home.sprig\n  \
+        trainer commands build nlu.yml home.yaml --learn --flash 384K --output home.sprig")]
     Build {
-        /// Templates in hassil's YAML or JSON, which are merged in order
+        /// hassil's templates and Rasa's examples, in YAML or JSON, which are merged in order
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,
-        /// The parser, or `none` [default: en-nano for English, and else the language's shipped
-        /// model if there is one]
-        #[arg(long, short)]
-        model: Option<PathBuf>,
+        #[command(flatten)]
+        recipe: Recipe,
         /// Where the model goes
         #[arg(long, short, value_name = "MODEL")]
         output: PathBuf,
@@ -63,13 +64,26 @@ enum Action {
         #[arg(value_parser = clap::value_parser!(u16).range(1..=MAX_WORDS as i64))]
         max_words: u16,
     },
-    /// Count the utterances that are right, asked about, refused and wrongly acted on
-    #[command(after_help = "Example:\n  trainer commands test home.sprig tests.jsonl")]
+    /// Score intents, slots and verdicts on a test file, or cross-validate on the examples
+    #[command(
+        override_usage = "trainer commands test [OPTIONS] <MODEL> <FILE.jsonl>\n       \
+        trainer commands test [OPTIONS] <FILE>...",
+        after_help = "Examples:\n  trainer commands test home.sprig tests.jsonl\n  \
+        trainer commands test nlu.yml --plot thresholds.svg"
+    )]
     Test {
-        /// A file from `trainer commands build`
-        model: PathBuf,
-        /// JSON Lines with `text` and `expect`
-        file: PathBuf,
+        /// A file from `trainer commands build`, and JSON Lines with `text` and `expect`. To
+        /// cross-validate, the files that `build` takes
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        recipe: Recipe,
+        /// The parts that cross-validation holds out in turn [default: 5]
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=20))]
+        folds: Option<u8>,
+        /// Draw acted on against wrongly acted on, for a range of thresholds
+        #[arg(long, value_name = "FILE.svg")]
+        plot: Option<PathBuf>,
         /// Lists and context for every utterance, in YAML or JSON
         #[arg(long, value_name = "FILE")]
         lists: Option<PathBuf>,
@@ -77,6 +91,40 @@ enum Action {
         #[arg(long)]
         json: bool,
     },
+}
+
+/// How a file of commands is built.
+#[derive(clap::Args, Default, PartialEq)]
+struct Recipe {
+    /// The parser, or `none` [default: en-nano for English, and else the language's shipped
+    /// model if there is one]
+    #[arg(long, short)]
+    model: Option<PathBuf>,
+    /// Learn from the templates' own sentences too, to understand paraphrases of them
+    #[arg(long)]
+    learn: bool,
+    /// The most bytes for the whole file with its parser, such as 300K [default: 384K with en-nano]
+    #[arg(long, value_name = "BYTES")]
+    flash: Option<Bytes>,
+    /// The least confidence to act on a learned reading [default: 0.75]
+    #[arg(long, value_name = "0..1")]
+    act: Option<f64>,
+    /// The least confidence to ask about one, and not refuse it [default: 0.25]
+    #[arg(long, value_name = "0..1")]
+    ask: Option<f64>,
+}
+
+impl Recipe {
+    fn with(self, files: Vec<PathBuf>) -> Result<CommandsBuild> {
+        let Self { model, learn, flash, act, ask } = self;
+        let parser = match model {
+            None => CommandParser::Shipped,
+            Some(name) if name == Path::new("none") => CommandParser::None,
+            Some(name) => CommandParser::Model(OwnedModel::load(name)?),
+        };
+        let flash = flash.map(|bytes| bytes.0);
+        Ok(CommandsBuild { files, parser, learn, flash, act, ask, ..CommandsBuild::default() })
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -89,8 +137,8 @@ enum Input {
 
 pub fn run(arguments: Arguments) -> Result<()> {
     match arguments.action {
-        Action::Build { files, model, output, all_warnings } => {
-            build(files, model, &output, if all_warnings { usize::MAX } else { WARNINGS })
+        Action::Build { files, recipe, output, all_warnings } => {
+            build(files, recipe, &output, if all_warnings { usize::MAX } else { WARNINGS })
         }
         Action::Run { model, files, input, lists, max_words } => {
             let commands = Commands::load(model)?;
@@ -110,9 +158,12 @@ pub fn run(arguments: Arguments) -> Result<()> {
                 },
             )
         }
-        Action::Test { model, file, lists, json } => {
-            let commands = Commands::load(model)?;
-            let scores = commands.score(file, &home(lists.as_deref(), Some(&commands))?, &())?;
+        Action::Test { files, recipe, folds, plot, lists, json } => {
+            plot.iter().try_for_each(|plot| files::check_replaces(plot, b"<svg", "picture"))?;
+            let scores = test(files, recipe, folds, lists.as_deref())?;
+            if let Some(plot) = plot {
+                files::write_whole(&plot, scores.plot()?.as_bytes())?;
+            }
             let mut output = BufWriter::new(io::stdout().lock());
             match json {
                 true => writeln!(output, "{}", serde_json::to_string_pretty(&scores)?)?,
@@ -131,17 +182,41 @@ pub(super) fn home(lists: Option<&Path>, commands: Option<&Commands>) -> Result<
     Ok(home)
 }
 
-fn build(files: Vec<PathBuf>, model: Option<PathBuf>, output: &Path, shown: usize) -> Result<()> {
-    models::check_output(output)?;
-    let parser = match model {
-        None => CommandParser::Shipped,
-        Some(name) if name == Path::new("none") => CommandParser::None,
-        Some(name) => {
-            models::check_spares(output, &name, "the parser")?;
-            CommandParser::Model(OwnedModel::load(name)?)
-        }
+fn test(
+    files: Vec<PathBuf>,
+    recipe: Recipe,
+    folds: Option<u8>,
+    lists: Option<&Path>,
+) -> Result<CommandScores> {
+    let is_source = |path: &PathBuf| {
+        let ending =
+            files::unpacked_name(path).extension().unwrap_or_default().to_ascii_lowercase();
+        ["yml", "yaml", "json"].iter().any(|it| ending == *it)
     };
-    let built = CommandsBuild { files, parser, ..CommandsBuild::default() }.run(&())?;
+    if files.iter().all(is_source) {
+        let folds = folds.map_or(FOLDS, usize::from);
+        return Ok(recipe.with(files)?.cross_validate(folds, &home(lists, None)?, &())?);
+    }
+    let ([model, file], false) = (&files[..], is_source(&files[0])) else {
+        bail!(
+            "give a model from `trainer commands build` and a test file. A model does not keep its \
+             examples: to cross-validate, give only the .yml, .yaml or .json files that it is built from"
+        )
+    };
+    ensure!(
+        recipe == Recipe::default() && folds.is_none(),
+        "--model, --learn, --flash, --act, --ask and --folds are for cross-validation: a model is already built"
+    );
+    let commands = Commands::load(model)?;
+    Ok(commands.score(file, &home(lists, Some(&commands))?, &())?)
+}
+
+fn build(files: Vec<PathBuf>, recipe: Recipe, output: &Path, shown: usize) -> Result<()> {
+    models::check_output(output)?;
+    if let Some(name) = recipe.model.as_ref().filter(|name| *name != Path::new("none")) {
+        models::check_spares(output, name, "the parser")?;
+    }
+    let built = recipe.with(files)?.run(&())?;
     for warning in built.warnings.iter().take(shown) {
         note!("warning: {}", printable(warning));
     }
@@ -159,6 +234,22 @@ fn build(files: Vec<PathBuf>, model: Option<PathBuf>, output: &Path, shown: usiz
         built.commands.as_bytes().len(),
         grammar.workspace_size(16)
     );
+    if !built.learned.is_empty() {
+        let orders = if built.orders.is_empty() {
+            "none".into()
+        } else {
+            printable(&built.orders.join(", "))
+        };
+        note!(
+            "learned {} intents; orders, which can be split and negated: {orders}",
+            built.learned.len()
+        );
+        let has_lemmas = grammar.table().has(sprig_commands::table::flag::LEMMAS);
+        note!(
+            "build a program that runs it with {}",
+            if has_lemmas { "the features learned and lemmas" } else { "the feature learned" }
+        );
+    }
     if !built.given_lists.is_empty() {
         note!("give these lists at run time: {}", printable(&built.given_lists.join(", ")));
     }
@@ -207,9 +298,43 @@ fn report(scores: &CommandScores, out: &mut impl Write) -> io::Result<()> {
             None => text(&found["reason"]),
         };
         writeln!(out, "  {:<10}{detail}", text(&found["verdict"]))?;
+        if let Some(confidence) = found["commands"][0].get("confidence") {
+            let reading = if found["verdict"] == "act" {
+                String::new()
+            } else {
+                commands(&found["commands"]) + ", "
+            };
+            writeln!(out, "  learned   {reading}with confidence {confidence}")?;
+        }
         let [intent, template] =
             [&miss.nearest_intent, &miss.nearest_template].map(|it| printable(it));
-        writeln!(out, "  nearest   {intent}: {template}\n")?;
+        if !intent.is_empty() {
+            writeln!(out, "  nearest   {intent}: {template}")?;
+        }
+        writeln!(out)?;
+    }
+    for (index, confusion) in scores.confusions.iter().enumerate() {
+        let [expected, found] = [&confusion.expected, &confusion.found]
+            .map(|it| printable(it.as_deref().unwrap_or("nothing")));
+        let heading = if index == 0 { "commonest confusions\n" } else { "" };
+        let end = if index + 1 == scores.confusions.len() { "\n" } else { "" };
+        writeln!(out, "{heading}{:>7}  {expected} taken for {found}{end}", confusion.count)?;
+    }
+    // Templates alone have no confidence to set a threshold on.
+    if scores.tradeoffs.windows(2).any(|pair| pair[0].acted_on != pair[1].acted_on) {
+        writeln!(out, "threshold  acted on  wrongly  wrong intent")?;
+        for it in scores.tradeoffs.iter().skip(1).step_by(2) {
+            writeln!(
+                out,
+                "{:>9.2}{:>9.1}%{:>8.1}%{:>13.1}%",
+                it.threshold, it.acted_on, it.wrongly_acted_on, it.wrong_intent
+            )?;
+        }
+        writeln!(out)?;
+    }
+    for (name, figure) in [("intent accuracy", scores.intent_accuracy), ("slot F1", scores.slot_f1)]
+    {
+        figure.map_or(Ok(()), |figure| writeln!(out, "{name:<25}{figure:>8.1}%"))?;
     }
     for (name, count) in [
         ("right", scores.right),

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::HumanCount;
+use sprig_commands::table::{Field, flag};
 use sprig_core::{Columns, Model, ParseError};
 use sprig_firmware::protocol::Status;
 
@@ -140,8 +141,11 @@ fn listen(arguments: &Arguments, commands: Option<&Commands>) -> Result<()> {
     let (files, is_json) = arguments.flags.utterances()?;
     let (file, parser) =
         (commands.map(Commands::as_bytes), commands.and_then(|it| it.grammar().model()));
-    let (connection, emulated) =
-        connect(arguments, file, parser, Build { commands: true, ..Build::DEFAULT })?;
+    let table = commands.map(|it| it.grammar().table());
+    let learned = table.is_some_and(|it| it.field(Field::Learned) != 0);
+    let lemmas = table.is_some_and(|it| it.has(flag::LEMMAS));
+    let build = Build { commands: true, learned, lemmas, ..Build::DEFAULT };
+    let (connection, emulated) = connect(arguments, file, parser, build)?;
     let mut board = Listener::new(connection, arguments.max_words)?;
     file.map_or(Ok(()), |file| board.check_file(file))?;
     let home = super::commands::home(arguments.lists.as_deref(), commands)?;

@@ -52,13 +52,14 @@ pub fn find(compiled: &Compiled, observer: &dyn Observer) -> Result<Vec<String>>
                 return Ok(warnings);
             }
             let Some(winner) = outcome.commands().next() else { continue };
-            let other = table.block(table.template(winner.template()).block);
+            let Some(rival) = winner.template() else { continue };
+            let other = table.block(table.template(rival).block);
             let contradicts = |(name, value)| winner.slot(name).is_some_and(|it| it != value);
             let differs = other.intent != block.intent
                 || other.slots != block.slots && table.at(block.slots).pairs().any(contradicts);
-            let pair = (index.min(winner.template()), index.max(winner.template()));
+            let pair = (index.min(rival), index.max(rival));
             if differs && warned.insert(pair) {
-                let [own, rival] = [index, winner.template()].map(place);
+                let [own, rival] = [index, rival].map(place);
                 let [intent, taker] =
                     [block.intent, other.intent].map(|it| crate::files::printable(table.text(it)));
                 warnings.push(format!("{own}: this template of {intent} clashes with {taker}'s at {rival}, which takes {sample:?}"));

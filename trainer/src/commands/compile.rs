@@ -13,10 +13,12 @@ use super::encode::{Bytes, folded};
 use super::expression::{Compiler, Scope, definitions};
 use super::graph::{Pairs, Part, Path};
 use super::language::Language;
+use super::learn::nodes::Nodes;
+use super::rasa::Examples;
 use super::template::Expression;
 use crate::files::excerpt;
 
-const FILE_KEYS: [&str; 8] = [
+const FILE_KEYS: [&str; 10] = [
     "language",
     "intents",
     "lists",
@@ -25,6 +27,8 @@ const FILE_KEYS: [&str; 8] = [
     "settings",
     "responses",
     "speech",
+    "nlu",
+    "learning",
 ];
 const BLOCK_KEYS: [&str; 12] = [
     "sentences",
@@ -47,6 +51,8 @@ pub struct Compiled {
     pub places: Vec<Place>,
     pub given_lists: BTreeSet<String>,
     pub warnings: Vec<String>,
+    /// If there is anything to learn.
+    pub nodes: Option<Nodes>,
 }
 
 /// A template whose root is still to be written. Roots go last, so that the nodes which they share
@@ -54,7 +60,7 @@ pub struct Compiled {
 struct Template {
     items: Vec<Part>,
     edge: Edge,
-    block: Bytes,
+    block: [u32; 7],
     place: Place,
 }
 
@@ -66,8 +72,9 @@ pub fn language(file: &Node) -> Result<&str> {
         .text()
 }
 
-pub fn compile(file: &Node, has_parser: bool) -> Result<Compiled> {
-    let [_, intents, lists, rules, skip_words, settings, _, speech] =
+/// `parser_flags` tell of the parser. With `examples`, even none, it writes what learning needs.
+pub fn compile(file: &Node, parser_flags: u32, examples: Option<&Examples>) -> Result<Compiled> {
+    let [_, intents, lists, rules, skip_words, settings, _, speech, ..] =
         file.fields("a file", FILE_KEYS)?;
     let code = language(file)?;
     let mut language = Language::new(code, speech)?;
@@ -86,7 +93,7 @@ pub fn compile(file: &Node, has_parser: bool) -> Result<Compiled> {
     // hassil breaks a tie by the intent's name, and then by the order in the file.
     let mut intents = Vec::from_iter(definitions(intents)?);
     intents.sort_by_key(|intent| intent.0);
-    let mut templates = Vec::new();
+    let (mut templates, mut blocks) = (Vec::new(), Vec::new());
     for &(name, intent) in &intents {
         ensure!(!name.is_empty(), "{}: an intent needs a name", intent.place);
         let [data] = intent.fields("an intent", ["data"])?;
@@ -94,22 +101,36 @@ pub fn compile(file: &Node, has_parser: bool) -> Result<Compiled> {
             format!("{}: the intent {} needs \"data\"", intent.place, excerpt(name))
         })?;
         for block in data.items()? {
-            templates.extend(read_block(&mut compiler, name, block)?);
+            let own = read_block(&mut compiler, name, block)?;
+            blocks.extend(own.first().map(|it| (name, it.block)));
+            templates.extend(own);
             ensure!(compiler.graph.bytes.len() <= MAX_BYTES, too_large(&block.place));
         }
     }
     ensure!(
-        !templates.is_empty(),
-        "{}: there are no templates: add \"intents\", each with \"data\" and \"sentences\"",
+        !templates.is_empty() || examples.is_some_and(|it| !it.all.is_empty()),
+        "{}: there are no templates: add \"intents\", each with \"data\" and \"sentences\", or examples under \"nlu\"",
         file.place
     );
     check_unused(&compiler.global, code, speech)?;
+    ensure!(
+        !templates_only || examples.is_none(),
+        "{}: templates_only rules out learning: remove it, or the examples and --learn",
+        settings.unwrap_or(file).place
+    );
 
     let (entries, path) = write_templates(&mut compiler, &templates)?;
+    let nodes = examples.map(|it| Nodes::write(&mut compiler, it, &blocks)).transpose()?;
+    let path = nodes.as_ref().map_or(path, |nodes| path.or(nodes.path));
+    let learned = nodes.iter().flat_map(|it| it.blocks.keys()).map(String::as_str);
+    let intents = BTreeSet::from_iter(intents.iter().map(|it| it.0).chain(learned));
     let Compiler {
         mut graph, mut languages, best_slot, unspaced, given_lists, mut warnings, ..
     } = compiler;
     let mut language = languages.swap_remove(0).1;
+    if nodes.is_none() {
+        language.phrases[Role::Wish as usize].clear();
+    }
     if templates_only {
         language.phrases[1..].fill(BTreeSet::new());
     } else if speech.is_none() && !super::language::has_table(code) {
@@ -124,12 +145,12 @@ pub fn compile(file: &Node, has_parser: bool) -> Result<Compiled> {
         graph.add_list(texts.fold(Bytes::default(), Bytes::text))
     };
     let flags = [
-        (has_parser, flag::PARSER),
+        (true, parser_flags),
         (unspaced, flag::IGNORE_WHITESPACE),
         (templates_only, flag::TEMPLATES_ONLY),
     ];
     let mut header = vec![0; Field::Phrases as usize];
-    header[Field::Intents as usize] = texts(&mut intents.iter().map(|it| it.0.as_bytes()));
+    header[Field::Intents as usize] = texts(&mut intents.iter().map(|it| it.as_bytes()));
     header[Field::GivenLists as usize] = texts(&mut given_lists.iter().map(String::as_bytes));
     header[Field::Endings as usize] = texts(&mut language.endings.iter().map(Vec::as_slice));
     header.extend(language.phrases.iter().map(|it| texts(&mut it.iter().map(Vec::as_slice))));
@@ -153,7 +174,7 @@ pub fn compile(file: &Node, has_parser: bool) -> Result<Compiled> {
     let mut seen = BTreeSet::new();
     warnings.retain(|warning| seen.insert(warning.clone()));
     let places = templates.into_iter().map(|template| template.place).collect();
-    Ok(Compiled { section, places, given_lists, warnings })
+    Ok(Compiled { section, places, given_lists, warnings, nodes })
 }
 
 fn too_large(place: &Place) -> String {
@@ -252,7 +273,7 @@ fn read_block<'a>(
     }));
     let template = |((expression, place), edge): (&(Expression, &Place), Edge)| {
         let items = items(expression).iter().map(|item| compiler.part(item, place, None));
-        let block = Bytes::default().indices(fields);
+        let block = fields;
         Ok(Template { items: items.collect::<Result<_>>()?, edge, block, place: (*place).clone() })
     };
     parsed.iter().zip(edges).map(template).collect()
@@ -331,7 +352,8 @@ fn write_templates(compiler: &mut Compiler, templates: &[Template]) -> Result<(V
         let mut needed = Vec::from_iter(hashes(root.needs));
         needed.sort_by_key(|&hash| uses[usize::from(hash)]);
         needed.resize(4, 0);
-        let block = compiler.graph.add(template.block.clone()) | (template.edge as u32) << 22;
+        let block = compiler.graph.add(Bytes::default().indices(template.block))
+            | (template.edge as u32) << 22;
         let fields = [&root.at.to_le_bytes()[..3], &block.to_le_bytes()[..3], &order].concat();
         let items = template.items.iter().map(|item| item.at);
         // A root of one item is that item, and no sequence.

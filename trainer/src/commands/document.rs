@@ -22,6 +22,16 @@ pub struct Place {
     line: usize,
 }
 
+impl Place {
+    pub fn below(&self, lines: usize) -> Self {
+        Self { file: self.file.clone(), line: self.line + lines }
+    }
+
+    pub fn line(&self) -> usize {
+        self.line
+    }
+}
+
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", self.file, self.line)
@@ -40,6 +50,8 @@ enum Content {
     Scalar {
         text: String,
         is_plain: bool,
+        /// Whether it follows a `>`.
+        is_folded: bool,
     },
     List(Vec<Node>),
     Map(Vec<(Node, Node)>),
@@ -153,7 +165,8 @@ impl<'a> Reader<'a> {
                 self.grow(Extent { nodes: 0, bytes: text.len() }, &place)?;
                 let is_plain = style == ScalarStyle::Plain && tag.is_none();
                 let tag = tag.filter(|tag| !(tag.is_yaml_core_schema() && tag.suffix == "str"));
-                (Content::Scalar { text: text.into_owned(), is_plain }, anchor, tag)
+                let is_folded = style == ScalarStyle::Folded;
+                (Content::Scalar { text: text.into_owned(), is_plain, is_folded }, anchor, tag)
             }
             Event::SequenceStart(anchor, tag) => (Content::List(self.items(depth)?), anchor, tag),
             Event::MappingStart(anchor, tag) => {
@@ -229,8 +242,19 @@ impl Node {
     }
 
     pub fn is_null(&self) -> bool {
-        matches!(&self.content, Content::Scalar { text, is_plain: true }
+        matches!(&self.content, Content::Scalar { text, is_plain: true, .. }
             if ["", "~", "null", "Null", "NULL"].contains(&text.as_str()))
+    }
+
+    pub fn is_folded(&self) -> bool {
+        matches!(self.content, Content::Scalar { is_folded: true, .. })
+    }
+
+    /// Takes a key out of a mapping, and gives its value.
+    pub fn remove(&mut self, key: &str) -> Option<Node> {
+        let Content::Map(pairs) = &mut self.content else { return None };
+        let index = pairs.iter().position(|it| it.0.text().is_ok_and(|it| it == key))?;
+        Some(pairs.remove(index).1)
     }
 
     pub fn is_map(&self) -> bool {
@@ -287,7 +311,9 @@ impl Node {
     pub fn json(&self) -> Json {
         match &self.content {
             _ if self.is_null() => Json::Null,
-            Content::Scalar { text, is_plain: true } => plain(text).unwrap_or(text.as_str().into()),
+            Content::Scalar { text, is_plain: true, .. } => {
+                plain(text).unwrap_or(text.as_str().into())
+            }
             Content::Scalar { text, .. } => text.as_str().into(),
             Content::List(items) => items.iter().map(Self::json).collect(),
             Content::Map(pairs) => {

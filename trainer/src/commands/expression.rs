@@ -115,7 +115,7 @@ impl<'a> Compiler<'a> {
         Ok(part)
     }
 
-    fn text(&mut self, text: &str) -> Part {
+    pub fn text(&mut self, text: &str) -> Part {
         let mut folded = folded(text);
         folded.retain(|&byte| byte != b' ' || !self.unspaced);
         self.graph.text(&folded)
@@ -290,6 +290,18 @@ impl<'a> Compiler<'a> {
             if is_plain { "cardinal" } else { kind }
         );
         Ok(self.graph.alternatives(&parts))
+    }
+
+    /// Any value of a type, if the language can say one.
+    pub fn any_value(&mut self, kind: &'static str) -> Option<Part> {
+        let language = self.languages[0].0.clone();
+        let place = self
+            .numbers(&language)?
+            .get(kind)
+            .or(self.numbers(&language)?.get("decimal").filter(|_| kind == TYPES[0]))?
+            .place
+            .clone();
+        self.range(&Range { kind, digits: kind == TYPES[0], ..Range::new(language) }, &place).ok()
     }
 
     fn numbers(&self, language: &str) -> Option<&HashMap<String, Node>> {

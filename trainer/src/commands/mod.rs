@@ -1,4 +1,5 @@
-//! Compiles hassil's templates for `sprig-commands`, and runs and scores them.
+//! Compiles hassil's templates and learns from Rasa's examples for `sprig-commands`, and runs and
+//! scores the result.
 
 mod build;
 mod clash;
@@ -9,10 +10,15 @@ mod expression;
 mod graph;
 mod home;
 mod language;
+mod learn;
+mod measures;
+mod rasa;
 pub mod records;
 mod score;
+mod sources;
 mod template;
 mod typed;
+mod validate;
 mod walk;
 
 use std::fmt;
@@ -24,6 +30,7 @@ use sprig_commands::Grammar;
 
 pub use build::{BuiltCommands, CommandParser, CommandsBuild};
 pub use home::Home;
+pub use measures::{Confusion, Tradeoff};
 pub use score::{CommandScores, Miss};
 
 use crate::error::{Error, ErrorKind, OrKind};
@@ -84,6 +91,11 @@ impl Commands {
         let budget = options.budget().or_kind(ErrorKind::Settings)?;
         let mut exported = self.clone();
         if self.grammar().model().is_some() {
+            let reads_lemmas = self.grammar().table().has(sprig_commands::table::flag::LEMMAS);
+            if reads_lemmas && options.without.contains(crate::Column::Lemma) {
+                let problem = "the commands were learned with this parser's lemmas: export the parser without them, and build again";
+                return Err(Error::new(ErrorKind::Settings, problem));
+            }
             let unbounded = Export { flash: None, ram: None, max_words: None, ..options.clone() };
             let parser = OwnedModel::from_bytes(self.as_bytes().to_vec())?.export(&unbounded)?;
             exported = Self::from_bytes(parser.model().as_bytes().to_vec())?;

@@ -1,6 +1,6 @@
 //! Scores a grammar on utterances whose commands are known.
 
-use std::cell::LazyCell;
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -9,12 +9,15 @@ use rand_pcg::Pcg32;
 use serde::Serialize;
 use serde_json::Value as Json;
 use sprig_commands::table::Table;
-use sprig_commands::{Grammar, Interpreter, MAX_WORDS, Verdict};
+use sprig_commands::{Grammar, Interpreter, MAX_WORDS};
 
 use super::Home;
 use super::encode::folded;
+use super::learn::expand::intent;
+use super::measures::{self, Confusion, Tally, Tradeoff};
 use super::records::{Expected, Records};
 use super::walk::Walk;
+use crate::error::{Error, ErrorKind, OrKind};
 use crate::observer::{Observer, Progress};
 
 /// The sentences of each template that an utterance is compared with.
@@ -34,6 +37,15 @@ pub struct CommandScores {
     pub refused: usize,
     /// Acted on with other commands than the expected.
     pub wrongly_acted_on: usize,
+    /// Of the utterances that expect a command, the percentage whose best reading has the right
+    /// intent, whatever the verdict.
+    pub intent_accuracy: Option<f64>,
+    /// Of those readings' slots, by name and value, as a percentage.
+    pub slot_f1: Option<f64>,
+    /// The ten commonest.
+    pub confusions: Vec<Confusion>,
+    /// For thresholds from 0.25 to 0.99. A reading that was refused stays so.
+    pub tradeoffs: Vec<Tradeoff>,
     /// Each that was not right.
     pub misses: Vec<Miss>,
 }
@@ -48,10 +60,113 @@ pub struct Miss {
     pub expected: Json,
     /// What `trainer commands run` prints for it.
     pub found: Json,
-    /// The template that was acted on, or else the one with the most words in common.
+    /// The template that was acted on, or else the one with the most words in common. It is empty
+    /// if there are no templates.
     pub nearest_template: String,
     /// That template's intent.
     pub nearest_intent: String,
+}
+
+impl CommandScores {
+    /// Draws the [`tradeoffs`](Self::tradeoffs) as SVG: acted on against wrongly acted on.
+    pub fn plot(&self) -> Result<String, Error> {
+        measures::plot(&self.tradeoffs).or_kind(ErrorKind::Output)
+    }
+}
+
+/// Adds up utterances, perhaps of several grammars.
+#[derive(Default)]
+pub struct Scorer {
+    scores: CommandScores,
+    tally: Tally,
+}
+
+/// Runs a grammar for a [`Scorer`].
+pub struct Hearer<'a> {
+    grammar: &'a Grammar<'a>,
+    workspace: Vec<u8>,
+    samples: OnceCell<Vec<(u32, Pairs)>>,
+}
+
+/// The line that `run` prints, and the template that it acted on.
+pub struct Heard {
+    pub found: Json,
+    template: Option<u32>,
+}
+
+impl<'a> Hearer<'a> {
+    pub fn new(grammar: &'a Grammar<'a>) -> Self {
+        Self {
+            grammar,
+            workspace: vec![0; grammar.workspace_size(MAX_WORDS)],
+            samples: OnceCell::new(),
+        }
+    }
+
+    pub fn hear(&mut self, text: &str, home: &Home) -> Result<Heard> {
+        let mut interpreter = Interpreter::new(self.grammar, &mut self.workspace, MAX_WORDS)?;
+        let (outcome, mut line) = (interpreter.understand(text, home), String::new());
+        outcome.write_json(&mut |piece| line += piece);
+        let template = outcome.commands().next().and_then(|command| command.template());
+        Ok(Heard { found: serde_json::from_str(&line)?, template })
+    }
+
+    fn nearest(&self, heard: &Heard, expected: &[Expected]) -> Option<u32> {
+        let (table, text) = (self.grammar.table(), heard.found["text"].as_str()?);
+        let samples = || self.samples.get_or_init(|| samples(table));
+        heard.template.or_else(|| nearest(table, samples(), text, expected))
+    }
+}
+
+impl Scorer {
+    /// `wanted` is the verdict, where not either will do.
+    pub fn add(
+        &mut self,
+        hearer: &Hearer,
+        line: usize,
+        heard: Heard,
+        expected: &[Expected],
+        wanted: Option<&str>,
+    ) -> Result<()> {
+        let (scores, verdict) =
+            (&mut self.scores, heard.found["verdict"].as_str().unwrap_or_default());
+        let agrees = agree(expected, &heard.found["commands"]);
+        self.tally.add(expected, &heard.found, agrees);
+        let is_right = match verdict {
+            "act" => agrees,
+            _ => expected.is_empty() && wanted.is_none_or(|it| it == verdict),
+        };
+        scores.utterances += 1;
+        *match verdict {
+            _ if is_right => &mut scores.right,
+            "act" => &mut scores.wrongly_acted_on,
+            "ask" => &mut scores.asked,
+            _ => &mut scores.refused,
+        } += 1;
+        if !is_right {
+            let (table, template) = (hearer.grammar.table(), hearer.nearest(&heard, expected));
+            scores.misses.push(Miss {
+                line,
+                expected: serde_json::to_value(expected)?,
+                found: heard.found,
+                nearest_template: template.map(|it| Walk::spell(table, it)).unwrap_or_default(),
+                nearest_intent: template.map_or("", |it| intent(table, it)).to_owned(),
+            });
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> CommandScores {
+        let Self { mut scores, tally } = self;
+        scores.misses.sort_by_key(|miss| miss.line);
+        CommandScores {
+            intent_accuracy: tally.intent_accuracy(),
+            slot_f1: tally.slot_f1(),
+            confusions: tally.confusions(),
+            tradeoffs: tally.tradeoffs(),
+            ..scores
+        }
+    }
 }
 
 pub fn score(
@@ -60,11 +175,9 @@ pub fn score(
     home: &Home,
     observer: &dyn Observer,
 ) -> Result<CommandScores> {
-    let mut workspace = vec![0; grammar.workspace_size(MAX_WORDS)];
-    let mut interpreter = Interpreter::new(grammar, &mut workspace, MAX_WORDS)?;
-    let (mut records, mut scores) = (Records::open(path, Some(true))?, CommandScores::default());
-    let (table, progress) = (grammar.table(), Progress::new(observer, "utterances", None));
-    let samples = LazyCell::new(|| samples(table));
+    let (mut hearer, mut scorer) = (Hearer::new(grammar), Scorer::default());
+    let mut records = Records::open(path, Some(true))?;
+    let progress = Progress::new(observer, "utterances", None);
     while let Some((record, home)) = records.next(home)? {
         progress.inc(1)?;
         let place = records.place();
@@ -78,35 +191,11 @@ pub fn score(
             "{place}: with this \"expect\", the verdict is {}",
             fitting.join(" or ")
         );
-        let (outcome, mut line) = (interpreter.understand(&record.text, &*home), String::new());
-        outcome.write_json(&mut |piece| line += piece);
-        let (found, verdict): (Json, _) = (serde_json::from_str(&line)?, outcome.verdict());
-        let is_right = match verdict {
-            Verdict::Act => agree(&expected, &found["commands"]),
-            _ => expected.is_empty() && wanted.is_none_or(|it| it == verdict.name()),
-        };
-        scores.utterances += 1;
-        *match verdict {
-            _ if is_right => &mut scores.right,
-            Verdict::Act => &mut scores.wrongly_acted_on,
-            Verdict::Ask => &mut scores.asked,
-            Verdict::Refuse => &mut scores.refused,
-        } += 1;
-        if !is_right {
-            let acted = outcome.commands().next().map(|command| command.template());
-            let template =
-                acted.unwrap_or_else(|| nearest(table, &samples, &record.text, &expected));
-            scores.misses.push(Miss {
-                line: records.line(),
-                expected: serde_json::to_value(&expected)?,
-                found,
-                nearest_template: Walk::spell(table, template),
-                nearest_intent: intent(table, template).to_owned(),
-            });
-        }
+        let heard = hearer.hear(&record.text, &home)?;
+        scorer.add(&hearer, records.line(), heard, &expected, wanted)?;
     }
-    ensure!(scores.utterances > 0, "{} has no utterances", path.display());
-    Ok(scores)
+    ensure!(scorer.scores.utterances > 0, "{} has no utterances", path.display());
+    Ok(scorer.finish())
 }
 
 fn agree(expected: &[Expected], found: &Json) -> bool {
@@ -119,7 +208,7 @@ fn agree(expected: &[Expected], found: &Json) -> bool {
 }
 
 /// Numbers compare by value, to the six decimals that a slot has.
-fn same(this: &Json, that: &Json) -> bool {
+pub fn same(this: &Json, that: &Json) -> bool {
     match (this, that) {
         (Json::Number(this), Json::Number(that)) => {
             this.as_f64().zip(that.as_f64()).is_some_and(|(this, that)| (this - that).abs() < 5e-7)
@@ -145,10 +234,6 @@ fn pairs(text: &str) -> Pairs {
     folded(&format!(" {text} ")).array_windows().copied().collect()
 }
 
-fn intent(table: Table<'_>, template: u32) -> &str {
-    table.text(table.block(table.template(template).block).intent)
-}
-
 fn samples(table: Table) -> Vec<(u32, Pairs)> {
     let mut random = Pcg32::new(1, 1);
     let templates = (0..table.templates().len() as u32).flat_map(|it| [it; SAMPLES]);
@@ -156,7 +241,12 @@ fn samples(table: Table) -> Vec<(u32, Pairs)> {
 }
 
 /// A template of an expected intent comes before any other.
-fn nearest(table: Table, samples: &[(u32, Pairs)], text: &str, expected: &[Expected]) -> u32 {
+fn nearest(
+    table: Table,
+    samples: &[(u32, Pairs)],
+    text: &str,
+    expected: &[Expected],
+) -> Option<u32> {
     let said = pairs(text);
     let closeness = |(template, sample): &&(u32, Pairs)| {
         let is_expected = expected.iter().any(|it| it.intent == intent(table, *template));
@@ -165,5 +255,5 @@ fn nearest(table: Table, samples: &[(u32, Pairs)], text: &str, expected: &[Expec
             1000 * sample.intersection(&said).count() / (sample.len() + said.len()).max(1),
         )
     };
-    samples.iter().rev().max_by_key(closeness).map_or(0, |sample| sample.0)
+    samples.iter().rev().max_by_key(closeness).map(|sample| sample.0)
 }

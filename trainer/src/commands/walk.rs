@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_pcg::Pcg32;
+use sprig_commands::learned::{Class, Learned};
 use sprig_commands::table::{SlotNode, Table, node};
 use sprig_commands::{Number, Value};
 
@@ -11,21 +12,31 @@ use sprig_commands::{Number, Value};
 const FUEL: usize = 20_000;
 const MAX_DEPTH: usize = 256;
 
-enum Node<'a> {
+pub enum Node<'a> {
     Text(&'a str),
     Sequence(Vec<u32>),
     Alternatives(Vec<u32>),
     Permutation(Vec<u32>),
-    Rule { name: &'a str, body: u32 },
+    Rule {
+        name: &'a str,
+        body: u32,
+    },
     Slot(SlotNode),
-    Value { body: u32, out: Option<Value<'a>> },
+    Value {
+        body: u32,
+        out: Option<Value<'a>>,
+    },
     Wildcard,
-    Range { body: u32, from: Option<i64> },
+    /// Its bounds are `from`, `to` and `step`.
+    Range {
+        body: u32,
+        bounds: Option<[i64; 3]>,
+    },
     Digits,
     Other,
 }
 
-fn read(table: Table<'_>, at: u32) -> Node<'_> {
+pub fn read(table: Table<'_>, at: u32) -> Node<'_> {
     let mut fields = table.at(at);
     match fields.byte() {
         node::TEXT => {
@@ -47,7 +58,11 @@ fn read(table: Table<'_>, at: u32) -> Node<'_> {
         node::WILDCARD => Node::Wildcard,
         node::RANGE => {
             let (body, flags, _) = (fields.index(), fields.byte(), fields.number());
-            Node::Range { body, from: (flags & node::UNBOUNDED == 0).then(|| fields.number()) }
+            Node::Range {
+                body,
+                bounds: (flags & node::UNBOUNDED == 0)
+                    .then(|| std::array::from_fn(|_| fields.number())),
+            }
         }
         node::DIGITS => Node::Digits,
         _ => Node::Other,
@@ -125,8 +140,8 @@ impl<'a> Walk<'a> {
             Node::Slot(SlotNode { body, .. })
             | Node::Rule { body, .. }
             | Node::Value { body, .. } => vec![body],
-            Node::Range { body, from } => {
-                number = from.map_or(number, |from| from / Number::SCALE);
+            Node::Range { body, bounds } => {
+                number = bounds.map_or(number, |[from, ..]| from / Number::SCALE);
                 vec![body]
             }
             Node::Sequence(items) => items,
@@ -209,10 +224,13 @@ fn join<'a>(mut these: Slots<'a>, those: Slots<'a>, are_alternatives: bool) -> S
 /// The slots of each intent.
 pub fn intents(table: Table<'_>) -> BTreeMap<&str, Slots<'_>> {
     let (mut intents, mut known) = (BTreeMap::<&str, Slots>::new(), HashMap::new());
-    for index in 0..table.templates().len() as u32 {
-        let template = table.template(index);
-        let block = table.block(template.block);
-        let mut all = slots(table, template.root, 0, &mut known);
+    let templates = (0..table.templates().len() as u32).map(|index| table.template(index));
+    let mut forms =
+        Vec::from_iter(templates.map(|it| (it.block, slots(table, it.root, 0, &mut known))));
+    forms
+        .extend(Learned::of(table).into_iter().flat_map(|it| learned_forms(table, it, &mut known)));
+    for (block, mut all) in forms {
+        let block = table.block(block);
         let fixed = table.at(block.slots).pairs().map(|(name, value)| (name, Type::of(value)));
         let copied = table.conditions(block.required).filter(|it| it.slot != 0).map(|it| {
             let kind = table.at(it.values).values().map(Type::of).reduce(Type::or);
@@ -229,6 +247,23 @@ pub fn intents(table: Table<'_>) -> BTreeMap<&str, Slots<'_>> {
         intents.insert(name, all);
     }
     intents
+}
+
+/// The blocks of the examples, each with the slots that a learned reading may fill.
+fn learned_forms<'a>(
+    table: Table<'a>,
+    learned: Learned,
+    known: &mut HashMap<u32, Slots<'a>>,
+) -> Vec<(u32, Slots<'a>)> {
+    let form = |class: Class| {
+        let (intent, mut all) = (learned.intent(class.intent), Slots::new());
+        let nodes = (0..intent.slot_count).flat_map(|index| learned.slot(&intent, index).nodes);
+        for node in nodes {
+            all = join(all, slots(table, node, 0, known), true);
+        }
+        (class.free, all)
+    };
+    learned.classes().filter(|class| class.free != 0).map(form).collect()
 }
 
 fn slots<'a>(

@@ -34,6 +34,8 @@ pub struct Build {
     pub columns: bool,
     pub constraints: bool,
     pub commands: bool,
+    pub learned: bool,
+    pub lemmas: bool,
 }
 
 impl Build {
@@ -44,6 +46,8 @@ impl Build {
         columns: false,
         constraints: false,
         commands: false,
+        learned: false,
+        lemmas: false,
     };
     pub const LARGE: Self = Self { large: true, ..Self::DEFAULT };
 }
@@ -128,6 +132,8 @@ pub fn compile(board: &Board, build: Build, example: Option<&str>) -> Result<Vec
     cargo.args(build.columns.then_some("--features=columns"));
     cargo.args(build.constraints.then_some("--features=constraints"));
     cargo.args(build.commands.then_some("--features=commands"));
+    cargo.args(build.learned.then_some("--features=learned"));
+    cargo.args(build.lemmas.then_some("--features=lemmas"));
     // Flags that suit the host, such as `-Ctarget-cpu=native`, do not suit the board.
     cargo.env("CARGO_ENCODED_RUSTFLAGS", "").arg("--target-dir").arg(&folder);
     let output = cargo.stdin(Stdio::null()).output();

@@ -3,6 +3,7 @@
 mod command_line;
 mod files;
 mod hassil;
+mod learning;
 mod limits;
 mod ports;
 mod speech;
@@ -13,6 +14,7 @@ use sprig_commands::{Interpreter, MAX_WORDS};
 use sprig_trainer::{BuiltCommands, CommandParser, Commands, CommandsBuild, Error, Home};
 
 const VOICE: &str = include_str!("../../../../examples/voice/voice.yaml");
+const NLU: &str = include_str!("../../../../examples/voice/nlu.yml");
 
 fn try_build(yaml: &str, parser: CommandParser) -> Result<BuiltCommands, Error> {
     let mut build = CommandsBuild::default();
@@ -58,7 +60,9 @@ fn check(commands: &Commands, home: &Home, cases: &str) {
             "act" => {
                 Vec::from_iter(found["commands"].as_array().unwrap().iter().map(command)).join(", ")
             }
-            "ask" => format!("{}: {}", plain(&found["reason"]), plain(&found["unknown"])),
+            "ask" if found.get("unknown").is_some() => {
+                format!("{}: {}", plain(&found["reason"]), plain(&found["unknown"]))
+            }
             _ => plain(&found["reason"]),
         };
         if answer != expected {

@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use super::VOICE;
+use super::learning::BOTH;
 use crate::support::{Scratch, run, succeeds, trainer};
 
 const UTTERANCES: [&str; 9] = [
@@ -50,4 +51,46 @@ fn the_fe310_gives_the_hosts_bytes_at_16_words() {
         let outcome = trainer(&device).write_stdin(UTTERANCES.join("\n") + "\n").assert().success();
         assert_eq!(String::from_utf8_lossy(&outcome.get_output().stdout), expected);
     }
+}
+
+const PARAPHRASES: [&str; 7] = [
+    "brew me a big mocha and lock the door",
+    "play jazz in the kitchen and the bedroom",
+    "give me a timer for ten minutes",
+    "will it be rainy in Zürich on saturday",
+    "don't play any jazz",
+    "who wrote the odyssey",
+    "dim the lamp",
+];
+
+/// A file with learned models, and what the host prints for it at 16 words.
+fn learned_host(scratch: &Scratch) -> [String; 2] {
+    let model = scratch.file("voice.sprig", BOTH.commands.as_bytes());
+    let expected = succeeds(&["commands", "run", &model, "--max-words=16"], PARAPHRASES.join("\n"));
+    [model, expected]
+}
+
+#[test]
+fn c_gives_the_hosts_learned_readings_and_their_types() {
+    let scratch = Scratch::new();
+    let [model, expected] = learned_host(&scratch);
+    for (format, name) in [("c", "voice.c"), ("header", "voice.h"), ("rust", "voice.rs")] {
+        succeeds(&["export", &model, "--format", format, "--output", &scratch.path(name)], "");
+    }
+    let main = include_str!("../../../data/commands/learned.c");
+    let program = crate::c::build(&scratch, Some(main), &["-DSPRIG_FEATURES=commands,learned"]);
+    assert_eq!(run(Command::new(program).args(PARAPHRASES)), expected);
+    let rust = std::fs::read_to_string(scratch.path("voice.rs")).unwrap();
+    assert!(rust.contains(
+        "OrderCoffee {\n        drink: Option<&'a str>,\n        size: Option<&'a str>,\n    },"
+    ));
+}
+
+#[test]
+fn the_stm32f405_gives_the_hosts_learned_readings() {
+    let scratch = Scratch::new();
+    let [model, expected] = learned_host(&scratch);
+    let device = ["device", "--emulate=stm32f405", "--model", &model, "--max-words=16"];
+    let outcome = trainer(&device).write_stdin(PARAPHRASES.join("\n")).assert().success();
+    assert_eq!(String::from_utf8_lossy(&outcome.get_output().stdout), expected);
 }

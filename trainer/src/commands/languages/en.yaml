@@ -77,6 +77,11 @@ musings:
 determiners: [the, my, our, a, an, your, this, that, these, those, some, all]
 prepositions: [in, on, at, to, of, for, with, from, by, after, before]
 binders: [to, is, are, was, were, has, have, should, must, can, will, i, you, we, they]
+wishes:
+  - (i|we) (want|need|would like|would love|wish|wanna|feel like|have to)
+  - (i|we)'d (like|love|prefer)
+  - (i'm|i am|we're|we are) (looking (for|to)|in the mood for)
+  - (can|could|may) (i|we) [please] (get|have|hear|see|book|order|listen)
 
 numbers:
   one_to_9: one{=1}|two{=2}|three{=3}|four{=4}|five{=5}|six{=6}|seven{=7}|eight{=8}|nine{=9}

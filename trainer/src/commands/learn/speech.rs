@@ -1,0 +1,38 @@
+//! What learning knows of a language, apart from any task.
+
+use anyhow::Result;
+
+use crate::commands::document::{self, Node};
+use crate::commands::language::family;
+use crate::commands::template;
+
+const ENGLISH: &str = include_str!("speech-en.yaml");
+
+/// `speech-en.yaml` says what each is. They are empty for another language.
+#[derive(Default)]
+pub struct Speech {
+    pub questions: Vec<String>,
+    pub in_orders: Vec<String>,
+    pub in_others: Vec<String>,
+    /// Each frame's phrases.
+    pub frames: Vec<Vec<String>>,
+}
+
+impl Speech {
+    pub fn of(language: &str) -> Result<Self> {
+        if family(language) != "en" {
+            return Ok(Self::default());
+        }
+        let file = document::read("speech-en.yaml", ENGLISH, &mut Vec::new())?;
+        let texts = |list: Option<&Node>| -> Result<Vec<String>> {
+            list.map_or(Ok(&[][..]), Node::items)?
+                .iter()
+                .map(|it| Ok(it.text()?.to_owned()))
+                .collect()
+        };
+        let [questions, in_orders, in_others, frames] =
+            file.fields("a file", ["questions", "in_orders", "in_others", "frames"])?.map(texts);
+        let frames = frames?.iter().map(|it| template::phrases(it)).collect::<Result<_>>()?;
+        Ok(Self { questions: questions?, in_orders: in_orders?, in_others: in_others?, frames })
+    }
+}

@@ -1,0 +1,64 @@
+//! Users' files, merged and sorted into templates, examples and settings.
+
+use anyhow::{Context, Result, ensure};
+
+use super::document::{self, Node};
+use super::language::family;
+use super::learn::settings::Settings;
+use super::rasa::Examples;
+use super::{CommandsBuild, compile};
+use crate::files;
+
+/// The keys of Rasa's files that say nothing about single utterances.
+const DIALOGUE: [&str; 3] = ["version", "stories", "rules"];
+
+pub struct Sources {
+    /// In hassil's format.
+    pub file: Node,
+    pub examples: Examples,
+    pub settings: Settings,
+    pub warnings: Vec<String>,
+}
+
+impl Sources {
+    pub fn read(build: &CommandsBuild) -> Result<Self> {
+        let files = build
+            .files
+            .iter()
+            .map(|path| Ok((path.display().to_string(), files::read_text(path)?)));
+        let (mut merged, mut warnings) = (None::<Node>, Vec::new());
+        for source in files.chain(build.texts.iter().cloned().map(anyhow::Ok)) {
+            let (name, text) = source?;
+            let mut file = document::read(&name, &text, &mut warnings)?;
+            if file.pairs()?.iter().any(|it| matches!(it.0.text(), Ok("nlu"))) {
+                DIALOGUE.into_iter().for_each(|key| drop(file.remove(key)));
+            }
+            match &mut merged {
+                None => merged = Some(file),
+                Some(merged) => {
+                    if let (Ok(first), Ok(later)) =
+                        (compile::language(merged), compile::language(&file))
+                    {
+                        let is_same = family(first) == family(later);
+                        let [first, later] = [first, later].map(files::excerpt);
+                        ensure!(
+                            is_same,
+                            "{name} is in {later}, and the files before it in {first}: build each language alone"
+                        );
+                    }
+                    merged.merge(file);
+                }
+            }
+        }
+        let mut file = merged.context("there is no file of templates or examples")?;
+        let (nlu, learning) = (file.remove("nlu"), file.remove("learning"));
+        // Rasa keeps the language in a file of another kind.
+        if nlu.is_some() && compile::language(&file).is_err() {
+            file.merge(document::read("the default", "language: en", &mut warnings)?);
+        }
+        let examples =
+            nlu.map(|it| Examples::read(&it, &mut warnings)).transpose()?.unwrap_or_default();
+        let settings = learning.as_ref().map(Settings::read).transpose()?.unwrap_or_default();
+        Ok(Self { file, examples, settings, warnings })
+    }
+}

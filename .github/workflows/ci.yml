@@ -86,7 +86,7 @@ jobs:
           rust-toolchain: ${{ env.RUSTUP_TOOLCHAIN }}
           manylinux: auto
           working-directory: bindings/python
-          args: --release --locked --out ../../dist
+          args: --profile wheel --locked --out ../../dist
       - run: pip install dist/*.whl "$(grep ^pytest tools/requirements.txt)"
       - run: pytest -q -rs bindings/python/tests
       - uses: actions/upload-artifact@v4

@@ -10,7 +10,7 @@ use sprig_trainer::{CommandParser, CommandsBuild, Home};
 
 use crate::convert::{self, exception, raise};
 use crate::job::Job;
-use crate::model::{Export, Model};
+use crate::model::{Export, Model, size};
 
 /// A file of commands, with the lists and the context of one home.
 #[pyclass(frozen, module = "sprig._native")]
@@ -28,11 +28,37 @@ impl From<sprig_trainer::Commands> for Commands {
 /// The flags of `trainer commands build`.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-struct Flags {
+struct Flags<'py> {
     files: Vec<PathBuf>,
     texts: Vec<(String, String)>,
     model: Option<Py<Model>>,
     has_parser: bool,
+    learn: bool,
+    flash: Option<Bound<'py, PyAny>>,
+    act: Option<f64>,
+    ask: Option<f64>,
+}
+
+impl Flags<'_> {
+    fn into_build(self) -> PyResult<CommandsBuild> {
+        let mut build = CommandsBuild::default();
+        (build.files, build.texts, build.flash) =
+            (self.files, self.texts, size(self.flash.as_ref())?);
+        (build.learn, build.act, build.ask) = (self.learn, self.act, self.ask);
+        build.parser = match self.model {
+            Some(model) => CommandParser::Model(model.get().0.clone()),
+            None if self.has_parser => CommandParser::Shipped,
+            None => CommandParser::None,
+        };
+        Ok(build)
+    }
+}
+
+/// The home of `file`, with these lists and context in JSON over it.
+fn home(file: Option<PathBuf>, lists: &str, context: &str) -> PyResult<Home> {
+    let read = |json| serde_json::from_str::<Json>(json).map_err(|it| exception("DataError", it));
+    let home = file.map(Home::load).transpose().map_err(raise)?.unwrap_or_default();
+    home.with(Some(&read(lists)?), Some(&read(context)?)).map_err(raise)
 }
 
 #[pymethods]
@@ -40,15 +66,24 @@ impl Commands {
     /// Its one result is the commands and the warnings.
     #[staticmethod]
     fn build(flags: Flags) -> PyResult<Job> {
-        let mut build = CommandsBuild::default();
-        (build.files, build.texts) = (flags.files, flags.texts);
-        build.parser = match flags.model {
-            Some(model) => CommandParser::Model(model.get().0.clone()),
-            None if flags.has_parser => CommandParser::Shipped,
-            None => CommandParser::None,
-        };
+        let build = flags.into_build()?;
         Job::start(0, move |line| {
             build.run(line).map(|built| line.give((Self::from(built.commands), built.warnings)))
+        })
+    }
+
+    /// Its one result is the scores.
+    #[staticmethod]
+    fn cross_validate(
+        flags: Flags,
+        folds: usize,
+        file: Option<PathBuf>,
+        lists: &str,
+        context: &str,
+    ) -> PyResult<Job> {
+        let (build, home) = (flags.into_build()?, home(file, lists, context)?);
+        Job::start(0, move |line| {
+            build.cross_validate(folds, &home, line).map(|scores| line.give(convert::json(&scores)))
         })
     }
 
@@ -71,14 +106,9 @@ impl Commands {
         self.commands.grammar().intents().collect()
     }
 
-    /// The same commands in the home of `file`, with these lists and context in JSON over it.
+    /// The same commands in another home.
     fn at_home(&self, file: Option<PathBuf>, lists: &str, context: &str) -> PyResult<Self> {
-        let read =
-            |json| serde_json::from_str::<Json>(json).map_err(|it| exception("DataError", it));
-        let (lists, context) = (read(lists)?, read(context)?);
-        let home = file.map(Home::load).transpose().map_err(raise)?.unwrap_or_default();
-        let home = home.with(Some(&lists), Some(&context)).map_err(raise)?;
-        Ok(Self { commands: self.commands.clone(), home })
+        Ok(Self { commands: self.commands.clone(), home: home(file, lists, context)? })
     }
 
     /// What may be wrong with the home's lists.
@@ -103,9 +133,7 @@ impl Commands {
     fn test(&self, path: PathBuf) -> PyResult<Job> {
         let (commands, home) = (self.commands.clone(), self.home.clone());
         Job::start(0, move |line| {
-            let scores = commands.score(path, &home, line)?;
-            line.give(serde_json::to_string(&scores).unwrap_or_default());
-            Ok(())
+            commands.score(path, &home, line).map(|scores| line.give(convert::json(&scores)))
         })
     }
 

@@ -98,3 +98,8 @@ pub fn count(keyword: &str, number: Option<i64>, most: usize) -> PyResult<Option
 pub fn threads(number: Option<i64>) -> PyResult<Option<std::num::NonZeroUsize>> {
     Ok(count("threads", number, 1024)?.and_then(std::num::NonZeroUsize::new))
 }
+
+/// Scores as the program's `--json` prints them. Nothing in them can fail to be JSON.
+pub fn json(scores: &impl serde::Serialize) -> String {
+    serde_json::to_string(scores).unwrap_or_default()
+}

@@ -14,7 +14,7 @@ type Figures = (Vec<(&'static str, Option<f64>)>, String, String);
 
 fn figures(scores: Scores) -> Figures {
     let f1 = Metric::ALL.iter().map(|&metric| (metric.name(), scores.f1(metric)));
-    (f1.collect(), serde_json::to_string(&scores).unwrap_or_default(), scores.to_string())
+    (f1.collect(), convert::json(&scores), scores.to_string())
 }
 
 /// The flags of `trainer train`.

@@ -50,3 +50,18 @@ def test_a_home_gives_lists_and_spans_count_characters(tmp_path):
     assert commands.test(tmp_path / "tests.jsonl", lists={"name": ["fan"]})["right"] == 1
     with pytest.raises(sprig.DataError, match="the YAML:6"):
         sprig.Commands.build(yaml=TEMPLATES.replace("[the]", "[the"))
+
+
+def test_examples_are_learned_as_the_program_learns_them(checkout, trainer, tmp_path):
+    examples, output = checkout / "examples/voice/nlu.yml", tmp_path / "learned.sprig"
+    commands = sprig.Commands.build(examples, flash="256K", act=0.8, ask=0.1)
+    trainer("commands", "build", examples, "--flash=256K", "--act=0.8", "--ask=0.1", "-o", output)
+    assert commands.to_bytes() == output.read_bytes()
+    readings = [
+        it
+        for text in ("could you turn on the fan", "what time is it")
+        for it in commands(text).commands
+    ]
+    assert any(it.confidence is not None and it.intent in commands.intents for it in readings)
+    scores = sprig.Commands.cross_validate(examples, folds=2, model=False)
+    assert scores["utterances"] > 20 and scores["intent_accuracy"] > 50

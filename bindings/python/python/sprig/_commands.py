@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, TypedDict
 
 from . import _native
 from ._jobs import result, warn
@@ -16,6 +16,17 @@ if TYPE_CHECKING:
 
 # Lists by name, or a YAML or JSON file as `--lists` takes it.
 Lists: TypeAlias = Mapping[str, Any] | Path | None
+
+
+class Recipe(TypedDict, total=False):
+    """The flags of `trainer commands build`, and a string to take as one more file."""
+
+    yaml: str | None
+    model: Model | Path | Literal[False] | None
+    learn: bool
+    flash: int | str | None
+    act: float | None
+    ask: float | None
 
 
 class Command(NamedTuple):
@@ -50,21 +61,35 @@ class Commands:
         self._native = native
 
     @classmethod
-    def build(
-        cls,
-        files: Paths = (),
-        *,
-        yaml: str | None = None,
-        model: Model | Path | Literal[False] | None = None,
-    ) -> Commands:
-        """Compiles files, or a string of `yaml`, as `trainer commands build` does.
+    def build(cls, files: Paths = (), **recipe: Unpack[Recipe]) -> Commands:
+        """Compiles hassil's templates and learns Rasa's examples, as `trainer commands build` does.
 
-        `model` is the parser. Unset, it is the language's built-in one; False or "none" is none.
+        yaml: a string to take beside the files, or alone.
+        model: the parser. Unset, the language's built-in one; False or "none" is none.
+        learn: learn from the templates' own sentences too, to understand paraphrases.
+        flash: the most bytes for the file, such as "300K".
+        act, ask: the least confidence to act on a learned reading, and to ask about one.
         """
-        native, warnings = result(_native.Commands.build(_flags(files, yaml, model)))
+        native, warnings = result(_native.Commands.build(_flags(files, **recipe)))
         for warning in warnings:
             warn(warning)
         return cls(native)
+
+    @staticmethod
+    def cross_validate(
+        files: Paths = (),
+        *,
+        folds: int = 5,
+        lists: Lists = None,
+        context: Mapping[str, Any] | None = None,
+        **recipe: Unpack[Recipe],
+    ) -> dict[str, Any]:
+        """Scores each example as `test` does, by commands that were built without it."""
+        job = _native.Commands.cross_validate(
+            _flags(files, **recipe), folds, *_home(lists, context)
+        )
+        scores: dict[str, Any] = json.loads(result(job))
+        return scores
 
     @classmethod
     def load(cls, path: Path) -> Commands:
@@ -94,8 +119,7 @@ class Commands:
     def _at_home(self, lists: Lists, context: Mapping[str, Any] | None) -> _native.Commands:
         if lists is None and context is None:
             return self._native
-        file, given = (None, dict(lists)) if isinstance(lists, Mapping) else (lists, {})
-        native = self._native.at_home(file, json.dumps(given), json.dumps(dict(context or {})))
+        native = self._native.at_home(*_home(lists, context))
         if native.warning:
             warn(native.warning)
         return native
@@ -124,8 +148,20 @@ class Commands:
         return f"<Commands with {len(self.intents)} intents>"
 
 
+def _home(lists: Lists, context: Mapping[str, Any] | None) -> tuple[Path | None, str, str]:
+    file, given = (None, dict(lists)) if isinstance(lists, Mapping) else (lists, {})
+    return file, json.dumps(given), json.dumps(dict(context or {}))
+
+
 def _flags(
-    files: Paths, yaml: str | None, model: Model | Path | Literal[False] | None
+    files: Paths,
+    *,
+    yaml: str | None = None,
+    model: Model | Path | Literal[False] | None = None,
+    learn: bool = False,
+    flash: int | str | None = None,
+    act: float | None = None,
+    ask: float | None = None,
 ) -> dict[str, object]:
     parser = None if model is False or model == "none" else model
     if parser is not None and not isinstance(parser, Model):
@@ -135,6 +171,10 @@ def _flags(
         "texts": [] if yaml is None else [("the YAML", yaml)],
         "model": parser and parser._native,
         "has_parser": model is None or parser is not None,
+        "learn": learn,
+        "flash": flash,
+        "act": act,
+        "ask": ask,
     }
 
 

@@ -2,9 +2,10 @@
 
 use std::io;
 
-use pyo3::exceptions::PyUnicodeEncodeError;
+use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::{PyIndexError, PyUnicodeEncodeError};
 use pyo3::prelude::*;
-use pyo3::types::PyString;
+use pyo3::types::{PySlice, PyString};
 use sprig_trainer::{Column, Columns, Error, ErrorKind, Input};
 
 /// An exception of a class in `sprig._errors`.
@@ -97,6 +98,26 @@ pub fn count(keyword: &str, number: Option<i64>, most: usize) -> PyResult<Option
 
 pub fn threads(number: Option<i64>) -> PyResult<Option<std::num::NonZeroUsize>> {
     Ok(count("threads", number, 1024)?.and_then(std::num::NonZeroUsize::new))
+}
+
+/// What `[index]` would give of a list of `count` words, without making the others.
+pub fn indexed<'py, T: IntoPyObject<'py>>(
+    index: &Bound<'py, PyAny>,
+    count: usize,
+    word: impl Fn(usize) -> T,
+) -> PyResult<Bound<'py, PyAny>> {
+    let (py, length) = (index.py(), count as isize);
+    if let Ok(slice) = index.cast::<PySlice>() {
+        let slice = slice.indices(length)?;
+        let places = (0..slice.slicelength as isize).map(|nth| slice.start + nth * slice.step);
+        return Vec::from_iter(places.map(|place| word(place as usize))).into_bound_py_any(py);
+    }
+    match index.extract::<isize>()? {
+        at if (-length..length).contains(&at) => {
+            word(at.rem_euclid(length) as usize).into_bound_py_any(py)
+        }
+        at => Err(PyIndexError::new_err(format!("index {at} is not among the {count} words"))),
+    }
 }
 
 /// Scores as the program's `--json` prints them. Nothing in them can fail to be JSON.

@@ -139,6 +139,20 @@ impl Doc {
         best.map(|tree| tree.words().len()).sum()
     }
 
+    fn __getitem__<'py>(
+        this: &Bound<'py, Self>,
+        index: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (sentences, mut starts) = (Self::sentences(this), vec![0]);
+        for sentence in &sentences {
+            starts.push(starts[starts.len() - 1] + sentence.__len__());
+        }
+        convert::indexed(index, starts[sentences.len()], |place| {
+            let at = starts.partition_point(|&start| start <= place) - 1;
+            Word { sentence: sentences[at].copy(this.py()), id: place - starts[at] + 1 }
+        })
+    }
+
     fn __iter__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
         Self::words(this).into_pyobject(this.py())?.call_method0("__iter__")
     }
@@ -323,6 +337,11 @@ impl Sentence {
 
     fn __len__(&self) -> usize {
         self.ids().len()
+    }
+
+    fn __getitem__<'py>(&self, index: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let word = |place| Word { sentence: self.copy(index.py()), id: place + 1 };
+        convert::indexed(index, self.__len__(), word)
     }
 
     fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {

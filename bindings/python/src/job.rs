@@ -5,8 +5,8 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{process, thread};
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -98,6 +98,8 @@ pub struct Job {
     /// It disconnects when the work's thread ends.
     ended: Mutex<Receiver<()>>,
     is_cancelled: Arc<AtomicBool>,
+    /// The process that has the work's thread. A fork does not copy it.
+    process: u32,
 }
 
 impl Job {
@@ -108,7 +110,8 @@ impl Job {
         let (is_cancelled, (running, ended)) = (Arc::<AtomicBool>::default(), mpsc::channel());
         let (sender, last_step) = (Box::new(sender), Mutex::default());
         let line = Line { sender, is_cancelled: is_cancelled.clone(), last_step };
-        (Self { receiver: Some(receiver).into(), ended: ended.into(), is_cancelled }, line, running)
+        let (receiver, ended) = (Some(receiver).into(), ended.into());
+        (Self { receiver, ended, is_cancelled, process: process::id() }, line, running)
     }
 
     /// Starts `work`, which may be `ahead` messages ahead of the caller.
@@ -132,6 +135,10 @@ impl Job {
         py.detach(|| line.run(work));
         job
     }
+
+    fn is_forked(&self) -> bool {
+        self.process != process::id()
+    }
 }
 
 #[pymethods]
@@ -141,6 +148,11 @@ impl Job {
     }
 
     fn __next__(&self, py: Python<'_>) -> PyResult<Option<(&'static str, Py<PyAny>)>> {
+        if self.is_forked() {
+            let message = "this was started before the process forked: call parse_file or pipe \
+                           in the process that reads it";
+            return Err(exception("Error", message));
+        }
         // Giving up the interpreter for a message that has arrived would wait for its other threads.
         let arrived = self.receiver.try_lock().ok().and_then(|it| it.as_ref()?.try_recv().ok());
         let mut received = arrived.map(Ok).or(Some(Err(RecvTimeoutError::Timeout)));
@@ -159,7 +171,10 @@ impl Job {
     /// Asks the work to stop.
     fn cancel(&self) {
         self.is_cancelled.store(true, Ordering::Relaxed);
-        *lock(&self.receiver) = None;
+        // After a fork, a thread that is gone may hold the lock.
+        if !self.is_forked() {
+            *lock(&self.receiver) = None;
+        }
     }
 
     /// Waits until it has.

@@ -10,6 +10,7 @@ use sprig_core::Syntax;
 use sprig_trainer::Node;
 use sprig_trainer::files::excerpt;
 
+use crate::convert;
 use crate::doc::{Doc, Reduced, Sentence};
 
 /// A node of a tree. What the model or the treebank does not give is None.
@@ -240,6 +241,12 @@ impl Phrase {
 
     fn __len__(&self) -> usize {
         self.ids.len()
+    }
+
+    fn __getitem__<'py>(&self, index: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let sentence = &self.root.sentence;
+        let word = |place| Word { sentence: sentence.copy(index.py()), id: self.ids.start + place };
+        convert::indexed(index, self.ids.len(), word)
     }
 
     fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {

@@ -38,6 +38,17 @@ def test_a_doc_has_sentences_words_and_phrases(nlp):
     assert (she.confidence, first.rank, first.alternatives) == (None, None, [first])
 
 
+def test_words_are_indexed_as_in_a_list(nlp):
+    doc = nlp(TEXT, best=2)
+    for whole in (doc, doc.sentences[1], doc.noun_phrases[-1], nlp("")):
+        words, count = whole.words, len(whole)
+        for index in [*range(-count, count), slice(1, None), slice(None, None, -2), slice(99, 1)]:
+            assert whole[index] == words[index]
+        for index in (count, -count - 1):
+            with pytest.raises(IndexError):
+                whole[index]
+
+
 def test_columns_are_there_unless_left_out(with_columns):
     word = with_columns("The keys were here.").words[2]
     assert (word.lemma, word.xpos[:2], word.features["VerbForm"]) == ("be", "VB", "Fin")
@@ -92,6 +103,15 @@ def test_offsets_slice_any_string(nlp):
         assert [text[word.start : word.end] for word in doc] == forms(doc)
         assert "".join("".join(forms(doc)).split()) == "".join(text.removeprefix("\ufeff").split())
         assert all(text[it.start : it.end] == it.text for it in doc.sentences + doc.noun_phrases)
+
+
+@pytest.mark.parametrize("kind", ["text", "paragraphs", "markdown", "lines", "tokens"])
+def test_a_byte_order_mark_only_moves_the_offsets(nlp, kind):
+    """`open(path).read()` keeps the mark of a file that was saved on Windows."""
+    text = "Né *one*.\r\n\r\n- Two é\r\n"
+    plain, marked = nlp(text, input=kind), nlp("\ufeff" + text, input=kind)
+    assert marked.to_conllu() == plain.to_conllu()
+    assert [(it.start - 1, it.end - 1) for it in marked] == [(it.start, it.end) for it in plain]
 
 
 def test_a_lone_surrogate_is_named(nlp):
@@ -225,6 +245,7 @@ def test_errors_name_their_cause(nlp, tmp_path):
     cycle = "1\ta\t_\t_\t_\t_\t2\t_\t_\t_\n2\tb\t_\t_\t_\t_\t1\t_\t_\t_\n"
     for call, kind, message in [
         (lambda: sprig.load("en_core_web_sm"), FileNotFoundError, "one of en, en-nano"),
+        (lambda: sprig.Model("en"), TypeError, r"sprig\.load"),
         (lambda: sprig.load(__file__), sprig.ModelError, "test_parsing.py"),
         (lambda: list(nlp.parse_file(tmp_path / "lost")), FileNotFoundError, "lost"),
         (lambda: nlp(b"Go."), TypeError, "bytes"),

@@ -52,6 +52,27 @@ def test_multiprocessing(nlp, sentences, method):
         assert pool.map(nlp, sentences) == expected
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it forks")
+def test_a_stream_that_crosses_a_fork_fails_there_and_goes_on_here(tmp_path):
+    (tmp_path / "book.txt").write_text("Go.\n\n" * 2000)
+    program = """
+import os, signal, sprig
+docs = sprig.load("en-nano").parse_file("book.txt")
+next(docs)
+if os.fork() == 0:
+    signal.alarm(20)
+    try:
+        list(docs)
+    except sprig.Error as error:
+        print(error)
+else:
+    os.wait()
+    print(len(list(docs)))
+"""
+    printed = subprocess.check_output([sys.executable, "-c", program], text=True, cwd=tmp_path)
+    assert "before the process forked" in printed and printed.endswith("\n1999\n")
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends a POSIX signal")
 @pytest.mark.parametrize(
     "call",

@@ -40,6 +40,8 @@ class Model:
     """
 
     def __init__(self, native: _native.Model, shipped_as: str | None = None) -> None:
+        if not isinstance(native, _native.Model):
+            raise TypeError("a model is opened by sprig.load(name), or Model.from_bytes(data)")
         self._native = native
         self._shipped_as = shipped_as
 

@@ -39,7 +39,7 @@ pub struct Markdown<'a> {
 impl<'a> Markdown<'a> {
     pub fn new(mut text: TextReader, parting: Parting<'a>) -> Result<Self> {
         text.fill_whole(LINE_LIMIT)?;
-        Ok(Self { blocks: blocks(text.pending()), text, parting, open: None })
+        Ok(Self { blocks: blocks(text.pending(), text.place().byte), text, parting, open: None })
     }
 }
 
@@ -71,13 +71,14 @@ impl Source for Markdown<'_> {
     }
 }
 
-fn blocks(file: &str) -> VecDeque<Prose> {
+/// `file` follows `before` bytes, as a string's text follows its byte-order mark.
+fn blocks(file: &str, before: usize) -> VecDeque<Prose> {
     // The parser takes CR alone for a line end in some places only. This moves no byte.
     let lines = file.split("\r\n").map(|part| part.replace('\r', "\n"));
     let file = Vec::from_iter(lines).join("\r\n");
     let mut blocks = Blocks::default();
     let start = front_matter(&file);
-    blocks.read(&file[start..], &|byte| start + byte, true);
+    blocks.read(&file[start..], &|byte| before + start + byte, true);
     blocks.end();
     blocks.done
 }
@@ -197,7 +198,7 @@ mod tests {
     use super::*;
 
     fn texts(file: &str) -> Vec<String> {
-        let texts = blocks(file).into_iter().map(|block| block.text.trim().to_owned());
+        let texts = blocks(file, 0).into_iter().map(|block| block.text.trim().to_owned());
         texts.filter(|text| !text.is_empty()).collect()
     }
 
@@ -229,7 +230,7 @@ mod tests {
             file in r"(é|a|猫|[ \t\r\n*_`>|\\#!\[\]()-]|\n\n|&amp;|<p>|</?code>|<br>|<!--|-->|\n\|-\|\n|\[\^a\]:?){0,30}"
         ) {
             let mut reached = 0;
-            for block in blocks(&file) {
+            for block in blocks(&file, 0) {
                 let extent = block.extent().unwrap();
                 prop_assert!(reached <= extent.start && file.get(extent.clone()).is_some());
                 reached = extent.end;

@@ -35,7 +35,7 @@ impl Pattern {
     }
 
     /// What it reads and no word of the document has.
-    fn lacking(&self, doc: &Doc) -> Vec<&'static str> {
-        self.0.lacking(doc.document.trees().iter()).collect()
+    fn lacking(&self, doc: &Doc) -> Vec<String> {
+        self.0.lacking(doc.document.trees().iter())
     }
 }

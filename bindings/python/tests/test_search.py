@@ -279,6 +279,11 @@ def test_faults_are_raised_or_warned_of(nlp):
         sprig.Pattern("{}")("She left.")
     with pytest.warns(sprig.SprigWarning, match="reads lemmas"):
         assert not sprig.Pattern("{lemma:leave}")(nlp("She left.", without="lemmas"))
+    for source, label in [("{} >dobj {}", 'relation "dobj"'), ("{upos:verb}", 'tag "verb"')]:
+        with pytest.warns(sprig.SprigWarning, match=f"{label}, which UD lacks"):
+            assert not sprig.Pattern(source)(nlp("She left it."))
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        assert not sprig.Pattern("{upos:NUM}")(nlp("She left."))
+        assert not sprig.Pattern("{upos:NUM} <obl:agent {}")(nlp("She left."))
+        own_scheme = sprig.Doc.from_conllu("Dogs\tNNS\t2\tSUB\nbark\tVB\t0\tROOT\n")
+        assert not sprig.Pattern("{} >OBJ {}")(own_scheme)

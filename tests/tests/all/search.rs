@@ -24,6 +24,7 @@ fn chain(forms: &[&str]) -> String {
 fn each_format_shows_the_match() {
     let print = |flags: &[&str]| search(ACTION, &[flags, &["--without=lemmas"]].concat(), TEXT);
     assert_eq!(print(&[]), "standard input:3: [subject She] [verb gave] him the [object keys].\n");
+    assert!(print(&["--best=2"]).starts_with("standard input:3: rank 1: [subject She]"));
     assert_eq!(print(&["--count"]), "1\n");
     assert_eq!(print(&["--format=counts"]), "      1  gave  She  keys\n");
     assert_eq!(print(&["--format=counts", "--by=upos"]), "      1  VERB  PRON  NOUN\n");
@@ -52,9 +53,10 @@ fn a_treebank_is_searched_as_it_is_unless_asked() {
         search("{form:She} >dep {}", &[&count[..], &["--reparse"]].concat(), &treebank),
         "0\n"
     );
-    let outcome =
-        trainer(&["search", "{lemma:leave}", "--input=conllu"]).write_stdin(treebank).output();
-    assert!(String::from_utf8(outcome.unwrap().stderr).unwrap().contains("reads lemmas"));
+    let arguments = ["search", "{lemma:leave} >dobj {}", "--input=conllu"];
+    let outcome = trainer(&arguments).write_stdin(treebank).output();
+    let warnings = String::from_utf8(outcome.unwrap().stderr).unwrap();
+    assert!(warnings.contains("reads lemmas") && warnings.contains("\"dobj\", which UD lacks"));
 }
 
 #[test]

@@ -68,7 +68,7 @@ pub fn run(
             Value::Found(it) | Value::Given(it) => Some(&it.tree),
             Value::Opening(_) => None,
         });
-        let (mut found, lacking) = (Vec::new(), Vec::from_iter(pattern.lacking(trees.clone())));
+        let (mut found, lacking) = (Vec::new(), pattern.lacking(trees.clone()));
         for tree in trees {
             found.push(pattern.find(tree));
             if found.last().is_some_and(Result::is_err) {
@@ -78,7 +78,11 @@ pub fn run(
         (page, found, lacking)
     };
     let mut tally = Tally::new(observer, options.size());
-    let mut lacking = Vec::from_iter(pattern.lacking([].iter()));
+    // Where the model parses, `check` has warned of labels already.
+    let mut lacking = match options.reads_treebanks() {
+        true => pattern.lacking([].iter()),
+        false => pattern.columns().filter_map(Field::optional_name).map(String::from).collect(),
+    };
     let outcome = parse::each_page(options, host, threads, search, |(mut page, found, lacks)| {
         lacking.retain(|name| lacks.contains(name));
         let mut found = found.into_iter();

@@ -7,6 +7,7 @@ mod report;
 mod scanner;
 mod syntax;
 mod term;
+mod universal;
 
 use std::fmt;
 
@@ -84,15 +85,18 @@ impl Pattern {
         Ok(Matches { ids, width: 1 + self.names.len() })
     }
 
-    /// What it reads and no word of these trees has, such as `lemmas`. That explains an empty result.
-    pub fn lacking<'a>(
-        &self,
-        trees: impl Iterator<Item = &'a Tree> + Clone,
-    ) -> impl Iterator<Item = &'static str> {
-        let is_lacking = move |field: &Field| {
-            !trees.clone().flat_map(Tree::words).any(|word| field.of(word).is_some())
-        };
-        self.columns().filter(is_lacking).filter_map(Field::optional_name)
+    /// What it reads and no word of these trees has, which explains an empty result: a column,
+    /// such as `lemmas`, or in trees that follow UD, a label that UD lacks, such as `dobj`.
+    pub fn lacking<'a>(&self, trees: impl Iterator<Item = &'a Tree> + Clone) -> Vec<String> {
+        let values = |field: Field| trees.clone().flat_map(Tree::words).map(move |it| field.of(it));
+        let columns = self.columns().filter(|&field| values(field).all(|it| it.is_none()));
+        let labels = self.tests.iter().filter_map(|&(field, ref label)| {
+            let label = label.as_deref().filter(|it| !universal::allows(field, it))?;
+            let kind = if field == Field::Upos { "tag" } else { "relation" };
+            let follows = values(field).flatten().all(|it| universal::allows(field, &it));
+            follows.then(|| format!("the {kind} {}, which UD lacks", excerpt(label)))
+        });
+        columns.filter_map(Field::optional_name).map(String::from).chain(labels).collect()
     }
 
     /// The attributes that it reads and that an input may lack.

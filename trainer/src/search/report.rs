@@ -147,6 +147,7 @@ impl<W: Write> Report<W> {
 
     fn put_context(&mut self, file: &str, tree: &Tree, words: &[Option<Node>]) -> Result<()> {
         let (mut line, mut end) = (format!("{file}:{}: ", tree.line()), 0);
+        tree.rank().map_or(Ok(()), |rank| write!(line, "rank {rank}: "))?;
         for word in tree.words() {
             let span = &word.stored().within;
             // The words of a contraction may share its letters.

@@ -8,10 +8,10 @@
 //! condition  = ("!" | "?")? ("[" conditions "]" | (least "," most)? operator label? node)
 //! ```
 
-use super::Pattern;
 use super::relation::{Kin, OPERATORS, Relation, Side};
 use super::scanner::{Result, Scanner, fault};
 use super::term::{Field, Term, Value};
+use super::{Pattern, universal};
 
 const MAX_BYTES: usize = 64 << 10;
 /// The most nodes and attributes, and the deepest nesting. They bound the matcher's stack.
@@ -28,12 +28,6 @@ const FIELDS: [(Field, &[&str]); 8] = [
     (Field::Relation, &["relation", "deprel", "dep"]),
     (Field::Misc, &["misc", "conllumisc"]),
     (Field::Id, &["id", "idx"]),
-];
-
-/// The universal tags that the Penn Treebank lacks.
-const UNIVERSAL: [&str; 16] = [
-    "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN",
-    "PUNCT", "SCONJ", "VERB", "X",
 ];
 
 struct Reader<'a> {
@@ -238,9 +232,9 @@ impl Reader<'_> {
         if opens_map && !in_map && matches!(value, Value::Text(_)) {
             return fault(start, "write a key with its value, as in {features:{Tense:Past}}");
         }
-        // `pos` is XPOS in Semgrex, and UPOS in spaCy.
-        if is_pos && written.split(|it: char| !it.is_alphabetic()).any(|it| UNIVERSAL.contains(&it))
-        {
+        // `pos` is XPOS in Semgrex, and UPOS in spaCy. The Penn Treebank has a SYM too.
+        let is_universal = |tag| tag != "SYM" && universal::TAGS.contains(&tag);
+        if is_pos && written.split(|it: char| !it.is_alphabetic()).any(is_universal) {
             field = Field::Upos;
         }
         self.note(field, &value);

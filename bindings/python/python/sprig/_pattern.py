@@ -71,9 +71,9 @@ class Pattern:
                 pairs = zip(self.names, words, strict=True)
                 yield Match(word, {name: named for name, named in pairs if named is not None})
         elif isinstance(trees, Doc):
-            for column in self._native.lacking(trees):
-                if len(trees) > (TELLING_WORDS if column == "features" else 0):
-                    warn(f"the pattern reads {column}, and no word of the Doc has any")
+            for lacking in self._native.lacking(trees):
+                if len(trees) > (TELLING_WORDS if lacking == "features" else 0):
+                    warn(f"the pattern reads {lacking}, and no word of the Doc has any")
             yield from self.finditer(trees.sentences)
         else:
             for each in trees:

@@ -30,7 +30,10 @@ impl Sources {
         for source in files.chain(build.texts.iter().cloned().map(anyhow::Ok)) {
             let (name, text) = source?;
             let mut file = document::read(&name, &text, &mut warnings)?;
-            if file.pairs()?.iter().any(|it| matches!(it.0.text(), Ok("nlu"))) {
+            let keys = Vec::from_iter(file.pairs()?.iter().filter_map(|it| it.0.text().ok()));
+            // A Rasa project keeps its dialogue in files beside its examples.
+            let is_dialogue = keys.iter().all(|key| DIALOGUE.contains(key) || *key == "responses");
+            if is_dialogue || keys.contains(&"nlu") {
                 DIALOGUE.into_iter().for_each(|key| drop(file.remove(key)));
             }
             match &mut merged {

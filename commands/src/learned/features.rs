@@ -47,6 +47,8 @@ pub enum Seen {
     ConditionInSlot,
     /// A slot that is often filled twice.
     Repetition,
+    /// A word that may turn an order into its opposite, of any intent.
+    Reversal,
 }
 
 pub fn seen(what: Seen, intent: u32, first: u32, second: u32) -> u32 {

@@ -56,16 +56,24 @@ impl Guesser<'_, '_> {
         })
     }
 
-    /// The first word that the intent's templates lack. Nothing tells "put milk on the list" from
-    /// "take milk off the list" but examples, or the language's own list of harmless words.
+    /// The first word that may change what is asked for, and that the intent's sentences lack.
+    /// Without examples that is any word, as nothing else tells "put milk on the list" from "take
+    /// milk off the list". With them it is a reversal in an order: "cancel the transfer".
     fn stranger(&self, guess: &Guess) -> Option<usize> {
-        let is_strange = |token: &Token| {
-            token.label == 0
-                && self.plan.phrase(&[Role::Determiner, Role::Also], token.word.into()) == 0
-                && !self.learned.has(seen(Seen::Word, guess.intent.index, token.form, 0))
+        let (learned, opening) = (self.learned, self.opening());
+        let matters = |index: usize, token: &Token| match guess.class.free {
+            0 => {
+                token.label == 0
+                    && self.plan.phrase(&[Role::Determiner, Role::Also], token.word.into()) == 0
+            }
+            _ => {
+                guess.intent.is_order
+                    && (token.label == 0 || index == opening)
+                    && learned.has(seen(Seen::Reversal, 0, token.form, 0))
+            }
         };
-        let mut tokens = self.beside_courtesy(self.opening()).filter(|_| guess.class.free == 0);
-        tokens.find(|it| is_strange(it.1)).map(|it| it.0)
+        let is_own = |it: &Token| learned.has(seen(Seen::Word, guess.intent.index, it.form, 0));
+        self.beside_courtesy(opening).find(|it| matters(it.0, it.1) && !is_own(it.1)).map(|it| it.0)
     }
 
     /// The subject of the clause's main word, unless a slot has one of the two.
@@ -120,6 +128,9 @@ impl Guesser<'_, '_> {
                 && is_exposed
             {
                 cue(Seen::Negation, form(index + length), 0, Reason::Negated, 0..0);
+            } else if word + plan.phrase(&[Role::Negation], word) == end {
+                // A slot has run on: "pay jo don't".
+                cue(Seen::Negation, token.form, 1, Reason::UnknownWords, rest);
             } else if plan.starts(Role::Report, word) && (is_exposed || word + 1 == end) {
                 cue(Seen::Report, token.form, 0, Reason::NoRequest, 0..0);
             } else if plan.starts(Role::Condition, word) && token.label == 0 {

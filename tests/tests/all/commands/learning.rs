@@ -69,6 +69,36 @@ fn only_orders_are_split_and_vetoed() {
 }
 
 #[test]
+fn an_orders_opposite_is_asked_about_unless_its_examples_have_the_word() {
+    let file = "nlu:
+- intent: Block
+  examples: |
+    - block my card
+    - freeze my card
+    - stop my card
+- intent: Pay
+  examples: |
+    - send money to [tom](person)
+    - send money to [my mother](person)
+    - pay [mary jones](person)
+    - make a transfer to [bob](person)
+learning: {act: 0, order: true}";
+    let stories = "version: '3.1'\nstories:\n- story: a\n  steps: [{intent: Pay}]";
+    let built = learn(&[stories, file], |it| it.parser = CommandParser::None).unwrap();
+    check(
+        &built.commands,
+        &Home::default(),
+        "stop my card => Block
+        unblock my card => unknown_words: unblock
+        make a transfer to tom => Pay tom
+        cancel the transfer to tom => unknown_words: cancel
+        stop sending money to tom => unknown_words: stop",
+    );
+    let found = outcome(&built.commands, &Home::default(), "send money to zed don't");
+    assert_ne!(found["verdict"], "act", "{found}");
+}
+
+#[test]
 fn a_templates_match_comes_first_and_its_paraphrase_keeps_to_its_lists() {
     let (commands, home) = (&BOTH.commands, Home::default());
     check(

@@ -13,6 +13,7 @@ use super::expand::{self, Filling};
 use super::meanings::Vocabulary;
 use super::samples::{Draft, Source};
 use super::schema::Schema;
+use super::speech::Speech;
 use crate::commands::encode::folded;
 use crate::commands::rasa::Examples;
 use crate::files::excerpt;
@@ -54,7 +55,7 @@ impl Corpus {
         schema: &Schema,
         (table, parser): (Table, Option<&Model>),
         drafts: Vec<Draft>,
-        questions: &[String],
+        speech: &Speech,
         warnings: &mut Vec<String>,
         observer: &dyn Observer,
     ) -> Result<Self> {
@@ -74,7 +75,6 @@ impl Corpus {
             }));
             let lists =
                 Vec::from_iter(given.iter().map(|(name, entries)| List::new(name, entries)));
-            let is_genuine = matches!(source, Source::Example(_) | Source::Expansion);
             let (mut sample, mut shown, mut form) = (None, Vec::new(), (0, false));
             let study = Study {
                 intent: intent.map(|it| it as u32),
@@ -112,13 +112,14 @@ impl Corpus {
                     }
                 }
             }
-            if let Some(intent) = intent.filter(|_| is_genuine) {
+            if let Some(intent) = intent.filter(|_| source.is_genuine()) {
                 corpus.seen.extend(shown);
-                corpus.note(schema, intent, &sample, form, questions);
+                corpus.note(schema, intent, &sample, form, &speech.questions);
             }
             corpus.samples.push(sample);
         }
         corpus.note_repetitions(schema, warnings);
+        corpus.note_reversals(schema, speech);
         Ok(corpus)
     }
 
@@ -180,6 +181,29 @@ impl Corpus {
                 (repeated[0], excerpt(schema.name(&schema.intents[intent].slots[slot])));
             warnings.push(format!("{place}: a command has one value for {name}, so two are asked about or become two commands: give each a role"));
         }
+    }
+
+    /// Finds the words that may turn an order round, and the intents whose own words they are.
+    fn note_reversals(&mut self, schema: &Schema, speech: &Speech) {
+        let genuine = self.samples.iter().filter(|it| it.source.is_genuine());
+        let words = genuine.flat_map(|sample| {
+            sample.tokens.iter().filter(|it| it.label == 0).map(move |token| (sample, token))
+        });
+        let mut reversals =
+            BTreeSet::from_iter(speech.reversals.iter().map(|it| features::hash(it.bytes())));
+        for (sample, token) in words.clone() {
+            if self.seen.contains(&seen(Seen::Opening, 0, token.form, 0)) {
+                let sentence = sample.sentence();
+                reversals.extend(speech.reversing_prefixes.iter().map(|prefix| {
+                    features::hash(prefix.bytes().chain(sentence.letters(token).iter().copied()))
+                }));
+            }
+        }
+        for (sample, token) in words.filter(|it| reversals.contains(&it.1.form)) {
+            let intent = schema.intent_of(sample.class);
+            self.seen.extend(intent.map(|it| seen(Seen::Word, it as u32, token.form, 0)));
+        }
+        self.seen.extend(reversals.into_iter().map(|it| seen(Seen::Reversal, 0, it, 0)));
     }
 
     /// Adds the lookup tables to the known values, keeps those that fit, and marks them all. It

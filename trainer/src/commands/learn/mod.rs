@@ -36,7 +36,7 @@ use self::classifier::{Data, FOLDS};
 use self::corpus::Corpus;
 use self::meanings::Meanings;
 use self::nodes::Nodes;
-use self::samples::{Drafter, Source};
+use self::samples::Drafter;
 use self::schema::Schema;
 use self::section::Models;
 use self::settings::Settings;
@@ -115,7 +115,7 @@ impl Lesson<'_> {
         let untrained = join(compiled, &section::write(&schema, self.settings, None, 0));
         let reader = (Grammar::table_in(Some(&untrained))?, self.parser);
         let mut corpus =
-            Corpus::read(&schema, reader, drafter.drafts, &speech.questions, warnings, observer)?;
+            Corpus::read(&schema, reader, drafter.drafts, &speech, warnings, observer)?;
         let left_out =
             corpus.mark_values(&schema, self.examples, (room as f32 * VALUES_SHARE) as usize);
         if left_out > 0 {
@@ -128,10 +128,7 @@ impl Lesson<'_> {
         let data =
             Data::new(&corpus.samples, Vec::from_iter(schema.classes.iter().map(|it| it.0.intent)));
         let (calibration, dense) = data.calibrate(&data.meanings(&whole), random, &progress)?;
-        let genuine = corpus
-            .samples
-            .iter()
-            .filter(|it| matches!(it.source, Source::Example(_) | Source::Expansion));
+        let genuine = corpus.samples.iter().filter(|it| it.source.is_genuine());
         let used = genuine.flat_map(|it| &it.tokens).filter(|it| it.label == 0);
         let used = BTreeSet::from_iter(used.map(|it| it.form));
         let bytes = (room as f32 * MEANINGS_SHARE) as usize;

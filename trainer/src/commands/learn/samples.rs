@@ -41,6 +41,13 @@ pub enum Source {
     Elsewhere,
 }
 
+impl Source {
+    /// Whether the user's files have the sentence as it stands.
+    pub fn is_genuine(&self) -> bool {
+        matches!(self, Self::Example(_) | Self::Expansion)
+    }
+}
+
 #[derive(Clone)]
 pub struct Draft {
     pub class: usize,

@@ -6,6 +6,9 @@ questions: [what, what's, whats, which, who, who's, whose, when, where, where's,
 in_orders: [put, give, get, make, set, have, let, go, bring, turn, switch, change, adjust, me, us, to, at, for, of, in, into, "on", onto]
 # and to those of any other template.
 in_others: [tell, show, give, know, check, me, us, what, what's, is, are, it, to, at, for, of, in]
+# The words that may turn an order into its opposite, and the prefixes that do so to its verb.
+reversals: [stop, cancel, undo, abort, halt, pause, quit, end, kill, delete, remove, disable, "off", "no", without]
+reversing_prefixes: [un, de]
 # Speech that is out of scope. Each _ becomes a word that is drawn at random, so these have the
 # shapes of requests and no subject of their own.
 frames:

@@ -14,6 +14,8 @@ pub struct Speech {
     pub questions: Vec<String>,
     pub in_orders: Vec<String>,
     pub in_others: Vec<String>,
+    pub reversals: Vec<String>,
+    pub reversing_prefixes: Vec<String>,
     /// Each frame's phrases.
     pub frames: Vec<Vec<String>>,
 }
@@ -30,9 +32,17 @@ impl Speech {
                 .map(|it| Ok(it.text()?.to_owned()))
                 .collect()
         };
-        let [questions, in_orders, in_others, frames] =
-            file.fields("a file", ["questions", "in_orders", "in_others", "frames"])?.map(texts);
-        let frames = frames?.iter().map(|it| template::phrases(it)).collect::<Result<_>>()?;
-        Ok(Self { questions: questions?, in_orders: in_orders?, in_others: in_others?, frames })
+        let keys =
+            ["questions", "in_orders", "in_others", "reversals", "reversing_prefixes", "frames"];
+        let [questions, in_orders, in_others, reversals, reversing_prefixes, frames] =
+            file.fields("a file", keys)?.map(texts);
+        Ok(Self {
+            questions: questions?,
+            in_orders: in_orders?,
+            in_others: in_others?,
+            reversals: reversals?,
+            reversing_prefixes: reversing_prefixes?,
+            frames: frames?.iter().map(|it| template::phrases(it)).collect::<Result<_>>()?,
+        })
     }
 }

@@ -11,6 +11,7 @@ import torch
 import transformers
 
 from . import treebank
+from .int8 import narrow
 from .label import label
 from .network import load
 from .score import score
@@ -18,10 +19,11 @@ from .settings import Settings
 from .styles import spoken
 from .train import train
 from .treebank import InputError
+from .triage import triage
 
 
 def command_line() -> argparse.ArgumentParser:
-    """The three commands and their options."""
+    """The commands and their options."""
     parser = argparse.ArgumentParser(prog="python -m tools.teacher", description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
 
@@ -46,19 +48,28 @@ def command_line() -> argparse.ArgumentParser:
         action="store_true",
         help="show each line with a capital and a full stop, but write its own tokens",
     )
-    labelling.add_argument(
-        "--exclude",
-        type=Path,
-        nargs="+",
-        action="extend",
-        default=[],
-        metavar="TREEBANK",
-        help="drop lines that occur in these treebanks, whatever their case and punctuation",
-    )
+
+    sorting = commands.add_parser("triage", help="set apart the text that a Sprig model doubts")
+    sorting.add_argument("trees", type=Path, help="the output of `trainer parse --confidence`")
+    sorting.add_argument("--words", type=int, required=True, help="how many to set apart")
+    sorting.add_argument("--doubtful", type=Path, required=True, help="their text, for `label`")
+    sorting.add_argument("--sure", type=Path, required=True, help="the other trees")
+
+    for command in (labelling, sorting):
+        command.add_argument(
+            "--exclude",
+            type=Path,
+            nargs="+",
+            action="extend",
+            default=[],
+            metavar="FILE",
+            help="drop sentences of these treebanks or .jsonl files, in any case and punctuation",
+        )
 
     scoring = commands.add_parser("score", help="measure a teacher on written and spoken text")
     scoring.add_argument("model", type=Path, help="a file from `train`")
     scoring.add_argument("treebank", type=Path, help="gold trees, in CoNLL-U")
+    scoring.add_argument("--int8", action="store_true", help="in the numbers that `label` uses")
 
     for command in (training, labelling, scoring):
         command.add_argument("--threads", type=int, default=1, help="CPU threads (default: 1)")
@@ -67,6 +78,9 @@ def command_line() -> argparse.ArgumentParser:
 
 def run(options: argparse.Namespace) -> None:
     """Carries out one command."""
+    if options.command == "triage":
+        triage(options.trees, options.words, options.doubtful, options.sure, options.exclude)
+        return
     if options.threads < 1:
         raise InputError("--threads must be above 0")
     torch.set_num_threads(options.threads)
@@ -82,6 +96,8 @@ def run(options: argparse.Namespace) -> None:
         gold = treebank.read(options.treebank)
         network = load(options.model)
         network.check_lengths(options.treebank, gold)
+        if options.int8:
+            narrow(network, [sentence.forms for sentence in gold])
         print(f"written  {score(network, gold)}")
         print(f"spoken   {score(network, [spoken(sentence) for sentence in gold])}")
 

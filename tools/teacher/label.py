@@ -8,18 +8,15 @@ import time
 from pathlib import Path
 
 from . import treebank
+from .held_out import held_out_letters, letters
+from .int8 import narrow
 from .network import Network, load
 from .parse import parse
 from .styles import written
 from .treebank import InputError
 
 # Enough sentences for sorting by length to leave almost no padding.
-PART_SENTENCES = 2000
-
-
-def letters(forms: list[str]) -> str:
-    """What stays of a sentence whatever its case, punctuation and tokenization."""
-    return "".join(filter(str.isalnum, "".join(forms).lower()))
+PART_SENTENCES = 4000
 
 
 def label_part(network: Network, text: Path, lines: dict[int, list[str]], dress: bool) -> str:
@@ -43,7 +40,7 @@ def label_part(network: Network, text: Path, lines: dict[int, list[str]], dress:
 
 def label(model: Path, text: Path, output: Path, excluded: list[Path], dress: bool) -> None:
     """Writes a tree for each line of `text` that is in none of the `excluded` treebanks."""
-    held_out = {letters(sentence.forms) for path in excluded for sentence in treebank.read(path)}
+    held_out = held_out_letters(excluded)
     numbered = enumerate(map(str.split, treebank.read_lines(text)), start=1)
     lines = [(number, forms) for number, forms in numbered if forms]
     if not lines:
@@ -54,6 +51,7 @@ def label(model: Path, text: Path, output: Path, excluded: list[Path], dress: bo
     print(f"{len(kept)} sentences to label, after dropping {len(lines) - len(kept)} held out")
 
     network = load(model)
+    narrow(network, [forms for _, forms in lines])
     # Parts carry the name of all that decides them, so those of another run are never reused.
     recipe = repr([text.stem, dress, *map(treebank.digest, [model, text, *excluded])])
     run = hashlib.sha256(recipe.encode()).hexdigest()[:16]

@@ -29,7 +29,8 @@ class Shape:
 
     encoder: str
     layers: int
-    tags: list[str]
+    # The labels of each of `treebank.COLUMNS`.
+    columns: list[list[str]]
     relations: list[str]
 
 
@@ -39,6 +40,7 @@ class Network(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
         self.shape = shape
+        self.is_int8 = False
         self.splitter = Splitter(AutoTokenizer.from_pretrained(shape.encoder))
         # A few epochs do not overfit, and drawing dropout masks is slow on a CPU.
         self.encoder = AutoModel.from_pretrained(
@@ -51,7 +53,7 @@ class Network(nn.Module):
         # RoBERTa's positions start at 2.
         self.max_pieces: int = self.encoder.config.max_position_embeddings - 2
         width = self.encoder.config.hidden_size
-        self.tagger = nn.Linear(width, len(shape.tags))
+        self.tagger = nn.Linear(width, sum(map(len, shape.columns)))
         self.roles = nn.Linear(width, 2 * ARC_WIDTH + 2 * RELATION_WIDTH)
         self.arc = nn.Linear(ARC_WIDTH, ARC_WIDTH)
         self.distance = nn.Embedding(2 * MAX_DISTANCE + 1, 1)
@@ -77,8 +79,8 @@ class Network(nn.Module):
                     f"{path}: sentence {number} has over {self.max_pieces} word pieces; remove it"
                 )
 
-    def forward(self, batch: Batch) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-        """Scores of tags and of arcs [sentence, dependent, head], and input for `relations`."""
+    def forward(self, batch: Batch) -> tuple[list[torch.Tensor], torch.Tensor, torch.Tensor]:
+        """Scores of each column, of arcs [sentence, dependent, head], and input for `relations`."""
         pieces = self.encoder(input_ids=batch.ids, attention_mask=batch.attended).last_hidden_state
         words = batch.pooling @ pieces
         dependents, heads, roles = nn.functional.gelu(self.roles(words)).split(
@@ -90,7 +92,8 @@ class Network(nn.Module):
         # The root is at no distance from any word.
         arcs = arcs + self.distance(offsets + MAX_DISTANCE)[..., 0] * (positions > 0)
         arcs = arcs.masked_fill(~batch.present[:, None, :] | (offsets == 0), FORBIDDEN)
-        return self.tagger(words).float(), arcs, roles
+        columns = self.tagger(words).float().split(list(map(len, self.shape.columns)), dim=2)
+        return list(columns), arcs, roles
 
     def relations(self, roles: torch.Tensor, heads: torch.Tensor) -> torch.Tensor:
         """Scores [sentence, position, relation] of the arcs from `heads` [sentence, position]."""
@@ -106,10 +109,11 @@ def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
-def fast_products(device: torch.device) -> torch.autocast:
-    """Products in bfloat16, unless a CPU would have to emulate them."""
-    native = device.type == "cuda" or torch.cpu.get_capabilities().get("avx512_bf16", False)
-    return torch.autocast(device.type, dtype=torch.bfloat16, enabled=native)
+def fast_products(network: Network) -> torch.autocast:
+    """Products in bfloat16, unless they are in int8 or a CPU would have to emulate them."""
+    device = network.device.type
+    native = device == "cuda" or torch.cpu.get_capabilities().get("avx512_bf16", False)
+    return torch.autocast(device, dtype=torch.bfloat16, enabled=native and not network.is_int8)
 
 
 def save(network: Network, path: Path, **extra: object) -> None:

@@ -7,20 +7,21 @@ import torch
 from .batches import by_length, padded
 from .network import FORBIDDEN, Network, fast_products
 from .spanning import best_tree
-from .treebank import Sentence
+from .treebank import Rivals, Sentence
 
-BATCH_PIECES = 1024
+BATCH_PIECES = 512
 
 
 def parse(network: Network, shown: list[list[str]], lengths: list[int]) -> list[Sentence]:
     """Trees over the first `lengths[i]` words of each sentence; later words are context only."""
-    shape, device = network.shape, network.device
+    shape, device, names = network.shape, network.device, network.shape.relations
     pieces = [network.splitter.split(forms) for forms in shown]
-    is_root = torch.tensor([relation == "root" for relation in shape.relations], device=device)
+    is_root = torch.tensor([relation == "root" for relation in names], device=device)
     trees = {}
-    with torch.no_grad(), fast_products(device):
+    with torch.no_grad(), fast_products(network):
         for group in by_length(pieces, BATCH_PIECES):
-            tags, arcs, roles = network(network.splitter.batch([pieces[i] for i in group], device))
+            batch = network.splitter.batch([pieces[index] for index in group], device)
+            columns, arcs, roles = network(batch)
             arcs = arcs.log_softmax(2)
             scores = arcs.cpu().double().numpy()
             found = [
@@ -31,16 +32,34 @@ def parse(network: Network, shown: list[list[str]], lengths: list[int]) -> list[
             positions = heads.shape[1]
             labels = network.relations(roles[:, :positions], heads).log_softmax(2)
             misplaced = is_root != (heads == 0)[..., None]
-            labels, relations = labels.masked_fill(misplaced, FORBIDDEN).max(2)
-            chosen = arcs[:, :positions].take_along_dim(heads[..., None], dim=2)[..., 0]
-            confidences, tags = (chosen + labels).exp(), tags.argmax(2)
+            labels, relations = labels.masked_fill(misplaced, FORBIDDEN).topk(2, dim=2)
+            arcs = arcs[:, :positions]
+            confidences = (arcs.take_along_dim(heads[..., None], dim=2) + labels).exp()[..., 0]
+            rivals = arcs.scatter(2, heads[..., None], FORBIDDEN).max(2)
+            best = [column.argmax(2) for column in columns]
             for row, index in enumerate(group):
                 words = slice(1, lengths[index] + 1)
+                tags, bundles, rules = (
+                    [known[label] for label in column[row, words].tolist()]
+                    for known, column in zip(shape.columns, best, strict=True)
+                )
                 trees[index] = Sentence(
                     forms=shown[index][: lengths[index]],
-                    tags=[shape.tags[tag] for tag in tags[row, words].tolist()],
+                    tags=tags,
+                    bundles=bundles,
+                    rules=rules,
                     heads=found[row],
-                    relations=[shape.relations[label] for label in relations[row, words].tolist()],
+                    relations=[names[label] for label in relations[row, words, 0].tolist()],
                     confidences=confidences[row, words].tolist(),
+                    rivals=[
+                        Rivals(head, head_share * (head <= lengths[index]), names[label], share)
+                        for head, head_share, label, share in zip(
+                            rivals.indices[row, words].tolist(),
+                            rivals.values[row, words].exp().tolist(),
+                            relations[row, words, 1].tolist(),
+                            labels[row, words, 1].exp().tolist(),
+                            strict=True,
+                        )
+                    ],
                 )
     return [trees[index] for index in range(len(shown))]

@@ -15,6 +15,8 @@ def spoken(sentence: Sentence) -> Sentence:
     return Sentence(
         forms=[sentence.forms[index].lower() for index in kept],
         tags=[sentence.tags[index] for index in kept],
+        bundles=[sentence.bundles[index] for index in kept],
+        rules=[sentence.rules[index] for index in kept],
         heads=[positions[sentence.heads[index]] for index in kept],
         relations=[sentence.relations[index] for index in kept],
     )

@@ -16,33 +16,42 @@ from .network import Network, Shape, best_device, fast_products, read, save
 from .score import score
 from .settings import Settings
 from .styles import spoken
-from .treebank import InputError, Sentence
+from .treebank import COLUMNS, InputError, Sentence
 
 # The share of training over which the rate rises; it then falls in a line to zero.
 WARMUP = 0.06
 # The new layers start from nothing, so they learn faster than the encoder.
 HEAD_RATE = 2e-3
 IGNORED = -100
+# Of `COLUMNS` in the loss, in which the trees count most.
+COLUMN_WEIGHTS = (0.7, 0.5, 0.5)
 
 
 def loss(network: Network, sentences: list[Sentence]) -> torch.Tensor:
-    """Cross-entropy of the tag, head and relation, averaged over words."""
+    """Cross-entropy of each column, the head and the relation, averaged over words."""
     shape, splitter, device = network.shape, network.splitter, network.device
     batch = splitter.batch([splitter.split(sentence.forms) for sentence in sentences], device)
-    tags, heads, relations = (
-        padded(([IGNORED, *row] for row in rows), IGNORED).to(device)
-        for rows in (
-            [list(map(shape.tags.index, sentence.tags)) for sentence in sentences],
-            [sentence.heads for sentence in sentences],
-            [list(map(shape.relations.index, sentence.relations)) for sentence in sentences],
-        )
-    )
-    with fast_products(device):
-        tag_scores, arc_scores, roles = network(batch)
+
+    def targets(name: str, labels: list[str]) -> torch.Tensor:
+        index = {label: number for number, label in enumerate(labels)}
+        rows = ([IGNORED, *map(index.__getitem__, getattr(each, name))] for each in sentences)
+        return padded(rows, IGNORED).to(device)
+
+    heads = padded(([IGNORED, *sentence.heads] for sentence in sentences), IGNORED).to(device)
+    with fast_products(network):
+        column_scores, arc_scores, roles = network(batch)
         relation_scores = network.relations(roles, heads.clamp(min=0))
-    pairs = ((tag_scores, tags), (arc_scores, heads), (relation_scores, relations))
+    columns = map(targets, COLUMNS, shape.columns)
+    terms = [
+        *zip(COLUMN_WEIGHTS, column_scores, columns, strict=True),
+        (1.0, arc_scores, heads),
+        (1.0, relation_scores, targets("relations", shape.relations)),
+    ]
     return torch.stack(
-        [cross_entropy(scores.mT, gold, ignore_index=IGNORED) for scores, gold in pairs]
+        [
+            weight * cross_entropy(scores.flatten(0, 1), gold.flatten(), ignore_index=IGNORED)
+            for weight, scores, gold in terms
+        ]
     ).sum()
 
 
@@ -90,12 +99,15 @@ def run_epoch(
 def train(train_path: Path, dev_path: Path, output: Path, settings: Settings) -> None:
     """Keeps the epoch with the best dev LAS in `output`. Resumes from a checkpoint beside it."""
     gold, dev = treebank.read(train_path), treebank.read(dev_path)
-    tags = sorted({tag for sentence in gold for tag in sentence.tags})
-    relations = sorted({relation for sentence in gold for relation in sentence.relations})
+    *columns, relations = (
+        sorted({label for sentence in gold for label in getattr(sentence, name)})
+        for name in (*COLUMNS, "relations")
+    )
     if "root" not in relations or len(relations) < 2:
         raise InputError(f"{train_path}: needs the relation `root` and at least one other")
     torch.manual_seed(settings.seed)
-    network = Network(Shape(settings.encoder, settings.layers, tags, relations)).to(best_device())
+    shape = Shape(settings.encoder, settings.layers, columns, relations)
+    network = Network(shape).to(best_device())
     for path, sentences in ((train_path, gold), (dev_path, dev)):
         network.check_lengths(path, sentences)
     optimizer = make_optimizer(network, settings)

@@ -4,9 +4,31 @@ import hashlib
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from . import lemmas
+
+# The fields of a sentence that have one classifier each.
+COLUMNS = ("tags", "bundles", "rules")
+
 
 class InputError(Exception):
     """A fault in the user's files or options, which is shown without a traceback."""
+
+
+@dataclass
+class Rivals:
+    """A word's next likeliest head and relation, each with its probability."""
+
+    head: int
+    head_share: float
+    relation: str
+    relation_share: float
+
+    def __str__(self) -> str:
+        """Items of MISC for those that are likely enough to teach something."""
+        items = [("Head", self.head, self.head_share), ("Rel", self.relation, self.relation_share)]
+        return "".join(
+            f"|Rival{key}={value}@{share:.2f}" for key, value, share in items if share >= 0.02
+        )
 
 
 @dataclass
@@ -15,10 +37,15 @@ class Sentence:
 
     forms: list[str] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
+    # XPOS and features, with the tab between them.
+    bundles: list[str] = field(default_factory=list)
+    # Each as `lemmas.rule` gives it.
+    rules: list[str] = field(default_factory=list)
     heads: list[int] = field(default_factory=list)
     relations: list[str] = field(default_factory=list)
     # The probability of each word's head and relation together; empty in a gold tree.
     confidences: list[float] = field(default_factory=list)
+    rivals: list[Rivals] = field(default_factory=list)
 
 
 def read_lines(path: Path) -> list[str]:
@@ -55,7 +82,9 @@ def read(path: Path) -> list[Sentence]:
             if not columns[6].isdecimal():
                 raise InputError(f"{path}:{number}: the head {columns[6]!r} is not a number")
             sentence.forms.append(columns[1])
+            sentence.rules.append(lemmas.rule(columns[1], columns[2]))
             sentence.tags.append(columns[3])
+            sentence.bundles.append("\t".join(columns[4:6]))
             sentence.heads.append(int(columns[6]))
             sentence.relations.append(columns[7])
     if not sentences:
@@ -69,7 +98,9 @@ def block(sentence: Sentence, comments: dict[str, str]) -> str:
     lines.append(f"# text = {' '.join(sentence.forms)}")
     for index, form in enumerate(sentence.forms):
         lines.append(
-            f"{index + 1}\t{form}\t_\t{sentence.tags[index]}\t_\t_\t{sentence.heads[index]}"
-            f"\t{sentence.relations[index]}\t_\tConf={sentence.confidences[index]:.2f}"
+            f"{index + 1}\t{form}\t{lemmas.apply(sentence.rules[index], form)}"
+            f"\t{sentence.tags[index]}\t{sentence.bundles[index]}\t{sentence.heads[index]}"
+            f"\t{sentence.relations[index]}\t_"
+            f"\tConf={sentence.confidences[index]:.2f}{sentence.rivals[index]}"
         )
     return "\n".join(lines) + "\n\n"

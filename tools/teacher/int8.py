@@ -1,4 +1,4 @@
-"""The encoder's products in int8, with which a CPU labels about twice as fast."""
+"""The encoder's products in int8, with which a CPU labels faster."""
 
 # mypy: disable-error-code="import-not-found", allow-subclassing-any
 

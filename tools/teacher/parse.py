@@ -7,7 +7,7 @@ import torch
 from .batches import by_length, padded
 from .network import FORBIDDEN, Network, fast_products
 from .spanning import best_tree
-from .treebank import Rivals, Sentence
+from .treebank import Sentence
 
 BATCH_PIECES = 512
 
@@ -32,10 +32,9 @@ def parse(network: Network, shown: list[list[str]], lengths: list[int]) -> list[
             positions = heads.shape[1]
             labels = network.relations(roles[:, :positions], heads).log_softmax(2)
             misplaced = is_root != (heads == 0)[..., None]
-            labels, relations = labels.masked_fill(misplaced, FORBIDDEN).topk(2, dim=2)
-            arcs = arcs[:, :positions]
-            confidences = (arcs.take_along_dim(heads[..., None], dim=2) + labels).exp()[..., 0]
-            rivals = arcs.scatter(2, heads[..., None], FORBIDDEN).max(2)
+            labels, relations = labels.masked_fill(misplaced, FORBIDDEN).max(2)
+            chosen = arcs[:, :positions].take_along_dim(heads[..., None], dim=2)[..., 0]
+            confidences = (chosen + labels).exp()
             best = [column.argmax(2) for column in columns]
             for row, index in enumerate(group):
                 words = slice(1, lengths[index] + 1)
@@ -49,17 +48,7 @@ def parse(network: Network, shown: list[list[str]], lengths: list[int]) -> list[
                     bundles=bundles,
                     rules=rules,
                     heads=found[row],
-                    relations=[names[label] for label in relations[row, words, 0].tolist()],
+                    relations=[names[label] for label in relations[row, words].tolist()],
                     confidences=confidences[row, words].tolist(),
-                    rivals=[
-                        Rivals(head, head_share * (head <= lengths[index]), names[label], share)
-                        for head, head_share, label, share in zip(
-                            rivals.indices[row, words].tolist(),
-                            rivals.values[row, words].exp().tolist(),
-                            relations[row, words, 1].tolist(),
-                            labels[row, words, 1].exp().tolist(),
-                            strict=True,
-                        )
-                    ],
                 )
     return [trees[index] for index in range(len(shown))]

@@ -15,23 +15,6 @@ class InputError(Exception):
 
 
 @dataclass
-class Rivals:
-    """A word's next likeliest head and relation, each with its probability."""
-
-    head: int
-    head_share: float
-    relation: str
-    relation_share: float
-
-    def __str__(self) -> str:
-        """Items of MISC for those that are likely enough to teach something."""
-        items = [("Head", self.head, self.head_share), ("Rel", self.relation, self.relation_share)]
-        return "".join(
-            f"|Rival{key}={value}@{share:.2f}" for key, value, share in items if share >= 0.02
-        )
-
-
-@dataclass
 class Sentence:
     """Words and their tree. `heads[i]` is the head of word i + 1, and 0 is the root."""
 
@@ -45,7 +28,6 @@ class Sentence:
     relations: list[str] = field(default_factory=list)
     # The probability of each word's head and relation together; empty in a gold tree.
     confidences: list[float] = field(default_factory=list)
-    rivals: list[Rivals] = field(default_factory=list)
 
 
 def read_lines(path: Path) -> list[str]:
@@ -100,7 +82,6 @@ def block(sentence: Sentence, comments: dict[str, str]) -> str:
         lines.append(
             f"{index + 1}\t{form}\t{lemmas.apply(sentence.rules[index], form)}"
             f"\t{sentence.tags[index]}\t{sentence.bundles[index]}\t{sentence.heads[index]}"
-            f"\t{sentence.relations[index]}\t_"
-            f"\tConf={sentence.confidences[index]:.2f}{sentence.rivals[index]}"
+            f"\t{sentence.relations[index]}\t_\tConf={sentence.confidences[index]:.2f}"
         )
     return "\n".join(lines) + "\n\n"

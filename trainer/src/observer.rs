@@ -61,6 +61,8 @@ pub struct EpochReport<'a> {
     pub uas: f64,
     /// Right heads and relations. Absent for a model that learns no relations.
     pub las: Option<f64>,
+    /// Whether dev is model-labelled, so that the scores are agreement with its teacher and not accuracy.
+    pub is_agreement: bool,
     /// With the scoring and the checkpoint.
     pub time: Duration,
 }
@@ -68,7 +70,8 @@ pub struct EpochReport<'a> {
 impl Display for EpochReport<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { stage, epoch, epochs, loss, .. } = self;
-        write!(f, "{stage}: epoch {epoch}/{epochs}  loss {loss:.4}  dev ")?;
+        let measure = if self.is_agreement { "agreement with the teacher:" } else { "dev" };
+        write!(f, "{stage}: epoch {epoch}/{epochs}  loss {loss:.4}  {measure} ")?;
         for (name, score) in [("tags", self.tags), ("UAS", Some(self.uas)), ("LAS", self.las)] {
             score.map_or(Ok(()), |score| write!(f, "{name} {score:.2}  "))?;
         }

@@ -30,6 +30,9 @@ pub const GROUP: usize = 4;
 /// A multiplier has this many fraction bits.
 pub const MULTIPLIER_BITS: u32 = 12;
 
+/// The greatest input of a matrix [in seven bits](Matrix::in_seven_bits).
+pub const SEVEN_BIT_LIMIT: i8 = 63;
+
 /// The memory that a workspace sets aside for a kernel. Only the DSP kernel uses any, but every
 /// target counts it, so that a host can size a device's workspace.
 pub const SCRATCH_WORDS: usize = 256;
@@ -49,6 +52,9 @@ pub struct Matrix<'a> {
     outputs: usize,
     /// At least one. `weights` holds this many for each tile of `scales`.
     groups: usize,
+    /// The DSP instructions gain nothing from it, and their chips count each byte of stack.
+    #[cfg(not(cortex_m_dsp))]
+    has_seven_bits: bool,
 }
 
 impl<'a> Matrix<'a> {
@@ -65,7 +71,36 @@ impl<'a> Matrix<'a> {
         let groups = inputs.div_ceil(GROUP);
         let (blocks, _) = data.as_chunks::<4>().0.as_chunks::<TILE>();
         let (weights, scales) = blocks.split_at_checked(outputs.div_ceil(TILE) * groups)?;
-        Some(Self { weights: bytemuck::cast_slice(weights), scales, outputs, groups })
+        Some(Self {
+            weights: bytemuck::cast_slice(weights),
+            scales,
+            outputs,
+            groups,
+            #[cfg(not(cortex_m_dsp))]
+            has_seven_bits: false,
+        })
+    }
+
+    /// Whether every weight lies from −64 to 63.
+    pub fn fits_seven_bits(&self) -> bool {
+        // Then the top two bits of each byte agree.
+        let differing = |&group: &[i8; GROUP]| {
+            let bytes = bytemuck::cast::<_, u32>(group);
+            bytes ^ bytes << 1
+        };
+        let groups = self.weights.as_flattened().iter();
+        groups.map(differing).fold(0, |all, bits| all | bits) & 0x8080_8080 == 0
+    }
+
+    /// Promises that it [fits seven bits](Self::fits_seven_bits), and that its inputs lie within
+    /// [`SEVEN_BIT_LIMIT`]. Kernels then add more products in 16 bits, to the same result.
+    #[inline(always)]
+    pub fn in_seven_bits(self) -> Self {
+        Self {
+            #[cfg(not(cortex_m_dsp))]
+            has_seven_bits: true,
+            ..self
+        }
     }
 
     /// The first `outputs` outputs from a tile on, if it has so many.
@@ -75,7 +110,7 @@ impl<'a> Matrix<'a> {
             weights: self.weights.get(tile * self.groups..)?.get(..tiles * self.groups)?,
             scales: self.scales.get(tile..)?.get(..tiles)?,
             outputs: outputs.checked_sub(1)? + 1,
-            groups: self.groups,
+            ..self
         })
     }
 

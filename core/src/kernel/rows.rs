@@ -3,7 +3,7 @@
 use super::{GROUP, Matrix, TILE, Tile};
 
 /// One row of input.
-type Row<'a> = &'a [[i8; GROUP]];
+pub type Row<'a> = &'a [[i8; GROUP]];
 
 impl Matrix<'_> {
     /// Splits `ROWS` rows off both sides, or leaves both as they are.

@@ -31,11 +31,20 @@ fn every_kernel_gives_the_portable_bits() {
             let scales = data.len() - outputs.div_ceil(16) * 64;
             data[scales..].chunks_mut(4).for_each(|scale| scale[1] = 0);
         }
-        let input: Vec<i8> = (0..rows * inputs.next_multiple_of(GROUP))
+        let mut input: Vec<i8> = (0..rows * inputs.next_multiple_of(GROUP))
             .map(|_| random.random_range(-127..=127i8))
             .map(|value| if extreme { value.signum() * 127 } else { value })
             .collect();
+        let has_seven_bits = case % 5 < 2;
+        if has_seven_bits {
+            assert!(!Matrix::new(&data, outputs, inputs).unwrap().fits_seven_bits());
+            let scales = data.len() - outputs.div_ceil(16) * 64;
+            data[..scales].iter_mut().for_each(|weight| *weight = (*weight as i8 >> 1) as u8);
+            input.iter_mut().for_each(|input| *input /= 2);
+        }
         let matrix = Matrix::new(&data, outputs, inputs).unwrap();
+        assert_eq!(matrix.fits_seven_bits(), has_seven_bits);
+        let matrix = if has_seven_bits { matrix.in_seven_bits() } else { matrix };
         let mut results = Kernel::available().map(|kernel| {
             let mut output = vec![0; rows * outputs];
             kernel.multiply(&matrix, &input, &mut output);

@@ -6,7 +6,7 @@ use super::lanes::lanes;
 use super::{Arithmetic, Kind, Layer};
 use crate::ParseError;
 use crate::hook::{Hook, Stage};
-use crate::kernel::{Kernel, Matrix};
+use crate::kernel::Kernel;
 
 /// The fraction bits of a [`Kind::Gains`].
 pub const GAIN_BITS: u32 = 11;
@@ -85,12 +85,12 @@ impl Arithmetic for Fixed {
     }
 
     fn narrow(self, linear: &Layer, values: &[i16], input: &mut [i8]) {
-        let multiplier = i32::from(linear.parameter as u16);
+        let (multiplier, limit) = (i32::from(linear.parameter as u16), linear.kind.limit());
         self.0.run(
             #[inline(always)]
             move || {
                 lanes!(|input; values| {
-                    *input = round(i32::from(values) * multiplier, NARROW_BITS).clamp(-127, 127) as i8;
+                    *input = round(i32::from(values) * multiplier, NARROW_BITS).max(-limit).min(limit) as i8;
                 });
             },
         );
@@ -104,8 +104,7 @@ impl Arithmetic for Fixed {
         output: &mut [i16],
         hook: &mut Hook,
     ) -> Result<(), ParseError> {
-        let matrix = Matrix::new(linear.data, linear.rows, linear.columns)
-            .ok_or(ParseError::InvalidModel)?;
+        let matrix = linear.matrix().ok_or(ParseError::InvalidModel)?;
         // Kernels work on pairs, fours or eights of rows.
         let rows = 1 << (self.0.work_per_poll() / linear.data.len().max(1)).max(2).ilog2();
         let blocks =
@@ -127,8 +126,7 @@ impl Arithmetic for Fixed {
         input: &[i8],
         output: &mut [i16],
     ) -> Result<(), ParseError> {
-        let matrix = Matrix::new(linear.data, linear.rows, linear.columns);
-        let part = matrix.and_then(|it| it.part(tile, output.len()));
+        let part = linear.matrix().and_then(|it| it.part(tile, output.len()));
         self.0.multiply_in(kernel, &part.ok_or(ParseError::InvalidModel)?, input, output);
         Ok(())
     }

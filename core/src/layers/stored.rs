@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::Lexicon;
 use crate::ModelError;
 use crate::format::Encoding;
-use crate::kernel::{GROUP, Matrix};
+use crate::kernel::{GROUP, Matrix, SEVEN_BIT_LIMIT};
 
 /// What a layer's data is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +26,8 @@ pub enum Kind {
     Linear = 6,
     /// An embedding that int8 stores in 4 bits a value. A row's first half is in the low bits.
     NibbleEmbedding = 7,
+    /// A linear layer whose weights and inputs have 7 bits in int8, which most kernels run faster.
+    SevenBitLinear = 8,
 }
 
 impl Kind {
@@ -38,9 +40,16 @@ impl Kind {
             Self::Gains,
             Self::Linear,
             Self::NibbleEmbedding,
+            Self::SevenBitLinear,
         ]
         .into_iter()
         .find(|&kind| kind as u16 == code)
+    }
+
+    /// The greatest input of a linear layer, in int8. The quantizer holds its weights to it too.
+    #[inline(always)]
+    pub fn limit(self) -> i32 {
+        if self == Self::SevenBitLinear { SEVEN_BIT_LIMIT.into() } else { i8::MAX.into() }
     }
 
     /// The bytes of data that a layer of this shape has.
@@ -51,9 +60,11 @@ impl Kind {
             (Self::Lexicon, _) => Lexicon::bytes(rows, bits),
             _ if values == 0 => None,
             (Self::NibbleEmbedding, _) if !columns.is_multiple_of(2) => None,
-            (Self::Linear, Encoding::Float) => values.checked_add(rows)?.checked_mul(4),
+            (Self::Linear | Self::SevenBitLinear, Encoding::Float) => {
+                values.checked_add(rows)?.checked_mul(4)
+            }
             (_, Encoding::Float) => values.checked_mul(4),
-            (Self::Linear, _) => Matrix::bytes(rows, columns),
+            (Self::Linear | Self::SevenBitLinear, _) => Matrix::bytes(rows, columns),
             (Self::Embedding, _) => values.checked_add(rows),
             (Self::NibbleEmbedding, _) => (values / 2).checked_add(rows),
             (Self::Table | Self::Gains, _) => values.checked_mul(2),
@@ -76,6 +87,13 @@ impl<'a> Layer<'a> {
     #[inline(always)]
     pub fn stride(&self) -> usize {
         self.columns.next_multiple_of(GROUP)
+    }
+
+    /// A linear layer in int8, as the kernels take it.
+    #[inline(always)]
+    pub fn matrix(&self) -> Option<Matrix<'a>> {
+        let matrix = Matrix::new(self.data, self.rows, self.columns)?;
+        Some(if self.kind == Kind::SevenBitLinear { matrix.in_seven_bits() } else { matrix })
     }
 
     /// A row of `SIZE`-byte values, or nothing past the last row.
@@ -151,6 +169,28 @@ impl<'a> Layers<'a> {
 
     pub fn linear(&mut self, inputs: usize, outputs: usize) -> Result<Layer<'a>, ModelError> {
         self.shaped(Kind::Linear, outputs, inputs)
+    }
+
+    /// As [`linear`](Self::linear), of either kind.
+    pub fn either_linear(
+        &mut self,
+        inputs: usize,
+        outputs: usize,
+    ) -> Result<Layer<'a>, ModelError> {
+        let has_seven = self.rest.first() == Some(&(Kind::SevenBitLinear as u8));
+        self.shaped(if has_seven { Kind::SevenBitLinear } else { Kind::Linear }, outputs, inputs)
+    }
+
+    /// Fails if a layer that is yet to be read has wider weights than its kind says. Kernels would
+    /// disagree on those.
+    pub fn check_weights(mut self) -> Result<(), ModelError> {
+        while self.encoding != Encoding::Float && !self.is_empty() {
+            let layer = self.any()?;
+            let fits = layer.kind != Kind::SevenBitLinear
+                || layer.matrix().is_some_and(|matrix| matrix.fits_seven_bits());
+            self.check(fits, "a weight is out of range")?;
+        }
+        Ok(())
     }
 
     /// The next layer, which must be an embedding of either kind.

@@ -28,9 +28,9 @@ fn check(kernel: Kernel, case: usize, random: &mut Random, memory: &mut [u8]) {
     let data = &mut data[usize::from(case.is_multiple_of(50))..];
     let data = &mut data[..Matrix::bytes(outputs, inputs).unwrap()];
     data.fill_with(|| if extreme { 127 + random.below(3) } else { random.below(256) } as u8);
+    let scales = data.len() - 4 * outputs.next_multiple_of(TILE);
     if case.is_multiple_of(2) {
         // Small multipliers keep the results from saturating.
-        let scales = data.len() - 4 * outputs.next_multiple_of(TILE);
         data[scales..].chunks_mut(4).for_each(|scale| scale[1] = 0);
     }
     let input = &mut input[random.below(4)..][..rows * inputs.next_multiple_of(GROUP)];
@@ -38,7 +38,13 @@ fn check(kernel: Kernel, case: usize, random: &mut Random, memory: &mut [u8]) {
     let steps = if extreme { 1 } else { 254 };
     input.fill_with(|| ((random.below(steps + 1) * 254 / steps) as i32 - 127) as i8);
 
+    let has_seven_bits = case % 5 < 2;
+    if has_seven_bits {
+        data[..scales].iter_mut().for_each(|weight| *weight = (*weight as i8 >> 1) as u8);
+        input.iter_mut().for_each(|input| *input /= 2);
+    }
     let matrix = Matrix::new(data, outputs, inputs).unwrap();
+    let matrix = if has_seven_bits { matrix.in_seven_bits() } else { matrix };
     // Sometimes the output has more rows than the input, and sometimes fewer.
     let length = (rows * outputs + random.below(3) * outputs).saturating_sub(random.below(60));
     let [expected, found] = [Kernel::PORTABLE, kernel].map(|kernel| {

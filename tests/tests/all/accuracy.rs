@@ -93,3 +93,55 @@ fn pt_keeps_its_size_and_its_scores_from_raw_text() {
         assert!(score(measure) >= floor, "{measure} is {}", score(measure));
     }
 }
+
+/// Calls `check` with the tree of each sentence.
+fn for_each_tree(file: &[u8], sentences: &[&str], mut check: impl FnMut(usize, &sprig_core::Tree)) {
+    let model = sprig_core::Model::open(file).unwrap();
+    let mut workspace = vec![0; model.workspace_size(16)];
+    let mut parser = sprig_core::Parser::new(&model, &mut workspace, 16).unwrap();
+    for (index, sentence) in sentences.iter().enumerate() {
+        check(index, &parser.parse_sentence(sentence).unwrap());
+    }
+}
+
+#[test]
+fn terse_commands_get_their_verbs_and_objects() {
+    let rows = include_str!("../../fixtures/terse-commands.tsv").lines();
+    let rows = Vec::from_iter(rows.map(|row| Vec::from_iter(row.split('\t'))));
+    let commands = Vec::from_iter(rows.iter().map(|row| row[0]));
+    use sprig_models::{EN, EN_LARGE, EN_NANO};
+    for (name, file, floor) in
+        [("en-nano", EN_NANO, 83), ("en", EN, 90), ("en-large", EN_LARGE, 90)]
+    {
+        let mut right = 0;
+        for_each_tree(file, &commands, |index, tree| {
+            let root = tree.root().unwrap();
+            let has_object =
+                root.children().any(|it| it.relation() == "obj" && it.form() == rows[index][2]);
+            right +=
+                usize::from(root.form() == rows[index][1] && root.tag() == "VERB" && has_object);
+        });
+        println!("{name}: {right} of {}", rows.len());
+        assert!(right >= floor, "{name}: {right}");
+    }
+}
+
+#[test]
+fn short_sentences_that_prose_lacks_get_their_trees() {
+    let cases = [
+        ("lights off", "nsubj root"),
+        ("Dogs bark.", "nsubj root punct"),
+        ("Most children like apples.", "amod nsubj root obj punct"),
+        ("dim lights in the bedroom", "root obj case det obl"),
+        (
+            "set it to twenty one and a half degrees",
+            "root obj case compound nummod cc det conj obl",
+        ),
+    ];
+    for file in [sprig_models::EN_NANO, sprig_models::EN, sprig_models::EN_LARGE] {
+        for_each_tree(file, &cases.map(|case| case.0), |index, tree| {
+            let relations = Vec::from_iter(tree.words().map(|word| word.relation()));
+            assert_eq!((cases[index].0, &*relations.join(" ")), cases[index]);
+        });
+    }
+}

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::support::{Scratch, fails, sample, succeeds, trainer};
+use crate::support::{Scratch, fails, log_of, sample, succeeds, trainer};
 
 fn inspect(model: &str) -> Value {
     serde_json::from_str(&succeeds(&["inspect", model, "--json", "--max-words=16"], "")).unwrap()
@@ -114,7 +114,26 @@ fn a_teacher_labels_plain_text_and_its_trees_are_mixed_in() {
         succeeds(&["parse", "--model", &model, &dev], ""),
         fs::read_to_string(&dev).unwrap()
     );
-    succeeds(&["train", "--init=en", "--text", &text, "--output", &model, "--epochs=1"], "");
+    let log = log_of(&["train", "--init=en", "--text", &text, "--output", &model, "--epochs=1"]);
+    assert!(log.contains("agreement with the teacher: tags") && !log.contains("dev tags"), "{log}");
+}
+
+#[test]
+fn general_text_keeps_a_model_from_forgetting() {
+    let scratch = Scratch::new();
+    // A habit that is wrong everywhere else.
+    let trees = "the\tDET\t0\troot\nend\tNOUN\t1\tnmod\n\n".repeat(300);
+    let (trees, child) = (scratch.file("own.dp", trees), scratch.path("child.sprig"));
+    let train = ["train", "--init=en-nano", "--train", &trees, "-o", &child, "--epochs=8"];
+    let [mixed, alone] = ["--seed=1", "--set=general=0"].map(|more| {
+        let log = log_of(&[&train[..], &[more]].concat());
+        let (_, report) = log.split_once("general text: ").expect(&log);
+        report.split_once('%').unwrap().0.parse::<f64>().unwrap()
+    });
+    assert!(2.0 * mixed < alone, "{mixed} {alone}");
+
+    let log = log_of(&[&train[..], &["--set=language=fr"]].concat());
+    assert!(log.contains("warning: no general text ships for the language fr"), "{log}");
 }
 
 #[test]

@@ -192,3 +192,8 @@ pub fn matrix_weights(model: &str) -> f64 {
         serde_json::from_str(&succeeds(&["inspect", model, "--json"], "")).unwrap();
     report["matrix_weights"].as_f64().unwrap()
 }
+
+/// What a run of `trainer` that succeeds prints on standard error.
+pub fn log_of(arguments: &[&str]) -> String {
+    String::from_utf8(trainer(arguments).assert().success().get_output().stderr.clone()).unwrap()
+}

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::support::{Scratch, fails, sample, succeeds, trainer, trainer_path};
+use crate::support::{Scratch, fails, log_of, sample, succeeds, trainer, trainer_path};
 
 const SMALL: [&str; 8] = [
     "--set=width=32",
@@ -23,10 +23,6 @@ const SMALL: [&str; 8] = [
 
 fn arguments<'a>(treebank: &'a str, output: &'a str, more: &[&'a str]) -> Vec<&'a str> {
     [&["train", "--train", treebank, "--output", output], &SMALL[..], more].concat()
-}
-
-fn log_of(arguments: &[&str]) -> String {
-    String::from_utf8(trainer(arguments).assert().success().get_output().stderr.clone()).unwrap()
 }
 
 #[test]
@@ -65,6 +61,9 @@ fn the_seed_decides_the_model() {
 fn a_killed_run_resumes_to_the_same_bytes() {
     let (scratch, sample) = (Scratch::new(), sample());
     let (unbroken, resumed) = (scratch.path("unbroken.sprig"), scratch.path("resumed.sprig"));
+    let settings = ["--set=optimizer=muon", "--set=rounding=1", "--set=linear_bits=7"];
+    let arguments =
+        |treebank, output, more: &[_]| arguments(treebank, output, &[&settings, more].concat());
     let more = ["--epochs=30", "--threads=2", "--resume"];
     succeeds(&arguments(&sample, &unbroken, &more), "");
 

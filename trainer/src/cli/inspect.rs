@@ -97,7 +97,9 @@ impl<'a> Report<'a> {
                 && let Ok(layer) = layers.any()
             {
                 match layer.kind {
-                    Kind::Linear => matrix_weights += layer.rows * layer.columns,
+                    Kind::Linear | Kind::SevenBitLinear => {
+                        matrix_weights += layer.rows * layer.columns
+                    }
                     Kind::Embedding | Kind::NibbleEmbedding | Kind::Lexicon => {
                         section.embedding_bytes += layer.data.len()
                     }

@@ -21,7 +21,7 @@ pub fn values(layer: &Layer, encoding: Encoding) -> Vec<f32> {
         Kind::Table => sixteen_bits(ONE),
         Kind::Gains => sixteen_bits(power(GAIN_BITS)),
         Kind::Embedding | Kind::NibbleEmbedding => embedding(layer),
-        Kind::Linear => linear(layer),
+        Kind::Linear | Kind::SevenBitLinear => linear(layer),
     }
 }
 

@@ -33,8 +33,19 @@ impl LayerWriter {
     ///
     /// In int8, inputs are clipped at `±input_range`.
     pub fn linear(&mut self, weights: &[f32], bias: &[f32], input_range: f32) -> Result<()> {
+        self.linear_as(Kind::Linear, weights, bias, input_range)
+    }
+
+    /// The same, of either linear kind.
+    pub fn linear_as(
+        &mut self,
+        kind: Kind,
+        weights: &[f32],
+        bias: &[f32],
+        input_range: f32,
+    ) -> Result<()> {
         let data = float_bytes(&[weights, bias].concat())?;
-        self.raw(Kind::Linear, bias.len(), weights.len() / bias.len(), input_range.to_bits(), &data)
+        self.raw(kind, bias.len(), weights.len() / bias.len(), input_range.to_bits(), &data)
     }
 
     pub(super) fn raw(

@@ -57,7 +57,9 @@ fn quantize_layer(layer: &Layer) -> Result<(u32, Vec<u8>)> {
         Kind::Gains => sixteen_bits(power(GAIN_BITS)),
         Kind::Embedding => embedding(&values, layer.columns),
         Kind::NibbleEmbedding => nibble_embedding(&values, layer.columns),
-        Kind::Linear => linear(&values, layer.rows, f32::from_bits(layer.parameter)),
+        Kind::Linear | Kind::SevenBitLinear => {
+            linear(&values, layer.rows, f32::from_bits(layer.parameter), layer.kind.limit() as f32)
+        }
     })
 }
 
@@ -69,8 +71,8 @@ fn largest<'a>(values: impl IntoIterator<Item = &'a f32>) -> f32 {
     values.into_iter().fold(0.0, |largest, value| value.abs().max(largest))
 }
 
-fn byte(value: f32, step: f32) -> u8 {
-    (value / step).round().clamp(-127.0, 127.0) as i8 as u8
+fn byte(value: f32, step: f32, limit: f32) -> u8 {
+    (value / step).round().clamp(-limit, limit) as i8 as u8
 }
 
 /// The step of an embedding's row whose scale is 1.
@@ -91,7 +93,7 @@ fn embedding(values: &[f32], columns: usize) -> (u32, Vec<u8>) {
     let (mut data, mut scales) = (Vec::new(), Vec::new());
     for row in values.chunks(columns) {
         let scale = (largest(row) / (127.0 * unit)).ceil().clamp(1.0, 255.0);
-        data.extend(row.iter().map(|&value| byte(value, scale * unit)));
+        data.extend(row.iter().map(|&value| byte(value, scale * unit, 127.0)));
         scales.push(scale as u8);
     }
     data.extend(scales);
@@ -133,9 +135,9 @@ pub(super) fn weight_unit(narrowing: u16) -> f32 {
 }
 
 /// The tiled weights, and then each output's multiplier and bias.
-fn linear(values: &[f32], outputs: usize, input_range: f32) -> (u32, Vec<u8>) {
+fn linear(values: &[f32], outputs: usize, input_range: f32, limit: f32) -> (u32, Vec<u8>) {
     let (weights, biases) = values.split_at(values.len() - outputs);
-    let narrowing = ((127.0 * power(NARROW_BITS) / (ONE * input_range)) as u16).max(1);
+    let narrowing = ((limit * power(NARROW_BITS) / (ONE * input_range)) as u16).max(1);
     let unit = weight_unit(narrowing);
 
     let (tiles, groups) = (outputs.div_ceil(TILE), (weights.len() / outputs).div_ceil(GROUP));
@@ -143,10 +145,10 @@ fn linear(values: &[f32], outputs: usize, input_range: f32) -> (u32, Vec<u8>) {
     let mut scales = vec![[[0; 2]; 2]; tiles * TILE];
     for (output, bias) in biases.iter().enumerate() {
         let row = weights.iter().skip(output).step_by(outputs);
-        let multiplier = ((largest(row.clone()) / (127.0 * unit)).ceil() as i16).max(1);
+        let multiplier = ((largest(row.clone()) / (limit * unit)).ceil() as i16).max(1);
         for (input, &weight) in row.enumerate() {
             tiled[output / TILE * groups + input / GROUP][output % TILE][input % GROUP] =
-                byte(weight, f32::from(multiplier) * unit);
+                byte(weight, f32::from(multiplier) * unit, limit);
         }
         // Kernels round down, which half a step in the bias makes up for.
         scales[output] = [multiplier, (bias * ONE + 0.5).round() as i16].map(i16::to_le_bytes);

@@ -62,9 +62,9 @@ fn checksum_of_start(path: &Path) -> Result<u32> {
 }
 
 /// The section with the language and the credits, if the settings or the parent state either.
-fn about(Settings { common, .. }: &Settings, corpus: &Corpus) -> Result<Option<Section>> {
-    let parent = corpus.parent.as_ref();
-    let language = common.language.as_deref().or(parent.and_then(|it| it.language.as_deref()));
+fn about(settings: &Settings, corpus: &Corpus) -> Result<Option<Section>> {
+    let (common, parent) = (&settings.common, corpus.parent.as_ref());
+    let language = settings.language(parent);
     let mut credits = Vec::from_iter(
         parent.and_then(|it| it.credits.as_deref()).into_iter().flat_map(str::lines),
     );
@@ -111,7 +111,10 @@ impl<'a> Run<'a> {
         let sentences = corpus.sentences.iter().chain(&corpus.dev);
         let gold = sentences.map(|sentence| checksum(sentence.source().as_bytes()).to_le_bytes());
         let mut sums = Vec::from_iter(gold);
-        for Example { forms, tags, heads, relations, .. } in &corpus.silver {
+        for Example { forms, tags, heads, relations, .. } in
+            corpus.silver.iter().chain(&corpus.general)
+        {
+            let forms = Vec::from_iter(forms.iter().map(|form| &**form));
             let bytes = postcard::to_stdvec(&(forms, tags, heads, relations))?;
             sums.push(checksum(&bytes).to_le_bytes());
         }
@@ -139,8 +142,10 @@ impl<'a> Run<'a> {
             None => {
                 let (sentences, common) = (&corpus.sentences, &settings.common);
                 checkpoint.tokenizer = match &corpus.parent {
-                    Some(parent) => parent.tokenizer.clone(),
-                    None => tokenizer::train(sentences, &common.tokenizer, common.seed, observer)?,
+                    Some(parent) if !settings.explicit.contains("tokenizer") => {
+                        parent.tokenizer.clone()
+                    }
+                    _ => tokenizer::train(sentences, &common.tokenizer, common.seed, observer)?,
                 };
             }
         }
@@ -273,6 +278,7 @@ impl<'a> Run<'a> {
             tags: scores.tags,
             uas: scores.uas,
             las: labelled.then_some(scores.las),
+            is_agreement: !self.corpus.dev_is_gold,
             time: started.elapsed(),
         }));
         Ok(())

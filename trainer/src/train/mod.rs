@@ -8,6 +8,7 @@ mod curve;
 mod dev;
 mod driver;
 mod folder;
+mod general;
 pub mod layers;
 mod lemmas;
 pub(crate) mod loss;

@@ -12,7 +12,8 @@ const TOLERATED_POINTS: f64 = 5.0;
 
 /// The result of a [`Training`](crate::Training).
 ///
-/// Scores are absent if dev could not be scored, which the observer hears as a warning.
+/// Where dev is held out of model-labelled trees, scores are agreement with their teacher, and not
+/// accuracy. They are absent if dev could not be scored, which the observer hears as a warning.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Trained {
@@ -57,12 +58,13 @@ impl Trained {
     }
 
     /// Notes the scores from raw text, and warns if the tokenizer is what holds them down.
-    pub(super) fn note_raw_text(&self, observer: &dyn Observer) {
+    pub(super) fn note_raw_text(&self, dev_is_gold: bool, observer: &dyn Observer) {
         let (Some(text), Some(tokens)) = (&self.from_text, &self.from_tokens) else { return };
         let [words, sentences, las] =
             [Metric::Words, Metric::Sentences, Metric::Las].map(|it| text.f1(it).unwrap_or(0.0));
+        let measure = if dev_is_gold { "dev" } else { "agreement with the teacher" };
         observer.note(format_args!(
-            "dev from raw text: Words {words:.2}  Sentences {sentences:.2}  LAS {las:.2}"
+            "{measure} from raw text: Words {words:.2}  Sentences {sentences:.2}  LAS {las:.2}"
         ));
         let given = tokens.f1(Metric::Las).unwrap_or(0.0);
         if let Some((unit, f1, input)) = failing(words, sentences, las, given) {

@@ -1,6 +1,7 @@
 //! One training, from its files to its model.
 
 use std::collections::BTreeSet;
+use std::io::{BufRead, BufReader, Seek};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -10,10 +11,12 @@ use sprig_core::Columns;
 use super::compact::Parent;
 use super::corpus::MANY_CROSSING_ARCS;
 use super::folder::Folder;
+use super::general::General;
 use super::outcome::Trained;
 use super::settings::{Source, default_preset};
 use super::{Corpus, Run, Scorer, Settings, Sources};
 use crate::error::{Error, ErrorKind, OrKind};
+use crate::files::TextReader;
 use crate::parse::{Input, Options};
 use crate::treebank::{self, Sentence};
 use crate::{Evaluator, Observer, OwnedModel, eval, files, models};
@@ -69,16 +72,23 @@ impl Training {
     }
 
     fn run_here(&self, observer: &dyn Observer) -> Result<Trained, Error> {
-        let parent = self.parent().or_kind(ErrorKind::Model)?;
+        let init = self.init.as_ref().map(OwnedModel::load).transpose()?;
+        let parent = self.parent(init.as_ref()).or_kind(ErrorKind::Model)?;
         let mut settings = self.settings(parent.as_ref()).or_kind(ErrorKind::Settings)?;
         self.check_outputs(&settings).or_kind(ErrorKind::Output)?;
         let needs_dev = self.dev.is_none();
         let folder = self.treebank.as_ref().map(|it| Folder::find(it, needs_dev, observer));
         let folder = folder.transpose().or_kind(ErrorKind::Data)?.unwrap_or_default();
-        let sources = self.sources(&folder, parent, observer).or_kind(ErrorKind::Data)?;
+        let mut sources = self.sources(&folder, parent, observer).or_kind(ErrorKind::Data)?;
         if self.treebank.is_some() {
             settings.common.language = settings.common.language.or(folder.language);
             choose_decoder(&mut settings, &sources.gold, observer);
+        }
+        let mut general = General::default();
+        if let (Some(init), Scorer::Compact(compact)) = (&init, &settings.scorer) {
+            let language = settings.language(sources.parent.as_ref());
+            general = General::label(init, language, observer).or_kind(ErrorKind::Data)?;
+            sources.general = general.trees.drain(..).filter(|_| compact.general > 0.0).collect();
         }
         // The corpus drops the dev sentences that an epoch cannot be scored on.
         let dev = sources.dev.clone();
@@ -96,14 +106,14 @@ impl Training {
         if self.treebank.is_some() {
             trained.note_table(observer);
         }
-        trained.note_raw_text(observer);
+        trained.note_raw_text(corpus.dev_is_gold, observer);
+        general.note_loss(&trained.model, observer).or_kind(ErrorKind::Training)?;
         Ok(trained)
     }
 
-    fn parent(&self) -> Result<Option<Parent>> {
-        let Some(path) = &self.init else { return Ok(None) };
-        let parent = Parent::read(OwnedModel::load(path)?.model());
-        parent.map(Some).with_context(|| format!("--init {}", path.display()))
+    fn parent(&self, init: Option<&OwnedModel>) -> Result<Option<Parent>> {
+        let Some((path, init)) = self.init.as_ref().zip(init) else { return Ok(None) };
+        Parent::read(init.model()).map(Some).with_context(|| format!("--init {}", path.display()))
     }
 
     fn has_gold(&self) -> bool {
@@ -163,25 +173,28 @@ impl Training {
         Ok(())
     }
 
-    fn sources(
+    fn sources<'a>(
         &self,
         folder: &Folder,
         parent: Option<Parent>,
-        observer: &dyn Observer,
-    ) -> Result<Sources> {
-        let train = [&folder.train[..], &self.train].concat();
-        let dev = [&folder.dev, self.dev.as_slice()].concat();
-        let (gold, mut silver) =
-            (read_trees(&train, observer)?, read_trees(&self.silver, observer)?);
+        observer: &'a dyn Observer,
+    ) -> Result<Sources<'a>> {
+        let open =
+            |paths: &[PathBuf]| paths.iter().map(TextReader::open).collect::<Result<Vec<_>>>();
+        let gold = trees(open(&[&folder.train[..], &self.train].concat())?, observer)
+            .collect::<Result<_>>()?;
+        let dev = open(&[&folder.dev, self.dev.as_slice()].concat())?;
+        let dev = (!dev.is_empty()).then(|| trees(dev, observer).collect()).transpose()?;
+        let mut silver = open(&self.silver)?;
         silver.extend(self.labelled_text(observer)?);
-        let dev = (!dev.is_empty()).then(|| read_trees(&dev, observer)).transpose()?;
-        Ok(Sources { gold, silver, dev, parent })
+        let silver = (!silver.is_empty()).then(|| Box::new(trees(silver, observer)) as _);
+        Ok(Sources { gold, silver, dev, parent, general: Vec::new() })
     }
 
-    /// The teacher's trees for `text`.
-    fn labelled_text(&self, observer: &dyn Observer) -> Result<Vec<Sentence>> {
+    /// The teacher's trees for `text`, in a temporary file.
+    fn labelled_text(&self, observer: &dyn Observer) -> Result<Option<TextReader>> {
         if self.text.is_empty() {
-            return Ok(Vec::new());
+            return Ok(None);
         }
         let teacher = self.teacher.as_deref().unwrap_or(Path::new(super::DEFAULT_TEACHER));
         let options = Options {
@@ -193,12 +206,16 @@ impl Training {
         };
         // A teacher's lemmas, tags and features may follow other rules than the gold trees' do.
         let columns = if self.has_gold() { Columns::NONE } else { Columns::ALL };
-        let mut trees = Vec::new();
+        let mut trees =
+            tempfile::tempfile().context("cannot make a file for the teacher's trees")?;
         OwnedModel::load(teacher)?.parse_with(&options, columns, &mut trees, observer)?;
-        let sentences = treebank::from_text(&String::from_utf8(trees)?)?;
-        ensure!(!sentences.is_empty(), "--text has no sentences: write one on each line");
-        observer.note(format_args!("{} labelled {} sentences", teacher.display(), sentences.len()));
-        Ok(sentences)
+        ensure!(trees.stream_position()? > 0, "--text has no sentences: write one on each line");
+        trees.rewind()?;
+        let sentences =
+            BufReader::new(&trees).lines().map_while(Result::ok).filter(String::is_empty).count();
+        observer.note(format_args!("{} labelled {sentences} sentences", teacher.display()));
+        trees.rewind()?;
+        Ok(Some(TextReader::new("--text", trees)))
     }
 
     /// Whether the run goes on from the checkpoint. It tells of a choice that may surprise.
@@ -230,22 +247,32 @@ impl Training {
     }
 }
 
-fn read_trees(paths: &[PathBuf], observer: &dyn Observer) -> Result<Vec<Sentence>> {
-    let mut all = Vec::new();
-    for path in paths {
-        observer.check()?;
-        let trees = treebank::read_trees(path)?;
-        let is_blank = |it: &&Sentence| it.word_count() > 1 && it.words().all(|it| it.form == "_");
-        if let blank @ [first, ..] = &Vec::from_iter(trees.iter().filter(is_blank))[..] {
-            let (name, line, count) = (path.display(), first.line(), blank.len());
-            observer.warn(format_args!(
-                "{name}:{line}: every form is _, in {count} of its sentences: \
-                 put their words back, or remove them"
-            ));
-        }
-        all.extend(trees);
-    }
-    Ok(all)
+/// Streams the files' trees, and warns of each file in which some have lost their words.
+fn trees(
+    files: Vec<TextReader>,
+    observer: &dyn Observer,
+) -> impl Iterator<Item = Result<Sentence>> {
+    files.into_iter().flat_map(move |file| {
+        let (name, mut blank) = (file.name().to_owned(), None);
+        let mut trees = treebank::trees(file);
+        std::iter::from_fn(move || match trees.next() {
+            Some(Ok(tree)) => {
+                if tree.word_count() > 1 && tree.words().all(|word| word.form == "_") {
+                    blank.get_or_insert((tree.line(), 0)).1 += 1;
+                }
+                Some(observer.check().map(|()| tree).map_err(Into::into))
+            }
+            None => {
+                let (line, count) = blank.take()?;
+                observer.warn(format_args!(
+                    "{name}:{line}: every form is _, in {count} of its sentences: \
+                         put their words back, or remove them"
+                ));
+                None
+            }
+            error => error,
+        })
+    })
 }
 
 /// Takes the spanning decoder where many arcs cross, unless the settings leave no choice.
@@ -275,6 +302,9 @@ fn describe(corpus: &Corpus, settings: &Settings, observer: &dyn Observer) {
     ));
     if !corpus.silver.is_empty() {
         observer.note(format_args!("mixing in {} model-labelled sentences", corpus.silver.len()));
+    }
+    if !corpus.general.is_empty() {
+        observer.note(format_args!("mixing in general text, as the parent reads it"));
     }
     if let Scorer::Compact(compact) = &settings.scorer {
         let each = (sentences as f32 * compact.silver_ratio) as usize;

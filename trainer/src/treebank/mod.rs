@@ -12,7 +12,7 @@ mod tests;
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow};
 
 use crate::files::TextReader;
 
@@ -28,18 +28,30 @@ pub fn read(path: impl AsRef<Path>) -> Result<Vec<Sentence>> {
 
 /// Reads a treebank that a model is to learn from, which must have words and heads.
 pub fn read_trees(path: impl AsRef<Path>) -> Result<Vec<Sentence>> {
-    let (sentences, name) = (read(&path)?, path.as_ref().display());
-    let words = || sentences.iter().flat_map(Sentence::words);
-    ensure!(
-        words().any(|word| word.head.is_some()),
-        "{name}: no sentence has a tree: fill in the heads"
-    );
-    ensure!(
-        words().any(|word| word.form != "_"),
-        "{name}: every form is _, as in a treebank that is shipped without its text: \
-         put the words back first, as its README says"
-    );
-    Ok(sentences)
+    trees(TextReader::open(path)?).collect()
+}
+
+/// Streams what [`read_trees`] reads. A file without words or heads ends in an error.
+pub fn trees(text: TextReader) -> impl Iterator<Item = Result<Sentence>> {
+    let mut reader = Some(Reader::new(text));
+    let (mut has_heads, mut has_forms) = (false, false);
+    std::iter::from_fn(move || {
+        if let Some(read) = reader.as_mut()?.next() {
+            return Some(read.inspect(|sentence| {
+                has_heads = has_heads || sentence.words().any(|word| word.head.is_some());
+                has_forms = has_forms || sentence.words().any(|word| word.form != "_");
+            }));
+        }
+        let name = reader.take()?.text().name().to_owned();
+        match (has_heads, has_forms) {
+            (false, _) => Some(Err(anyhow!("{name}: no sentence has a tree: fill in the heads"))),
+            (_, false) => Some(Err(anyhow!(
+                "{name}: every form is _, as in a treebank that is shipped without its text: \
+                 put the words back first, as its README says"
+            ))),
+            _ => None,
+        }
+    })
 }
 
 /// Reads the sentences in `text`.

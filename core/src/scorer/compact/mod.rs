@@ -57,6 +57,7 @@ impl<'a> Network<'a> {
         let first = if is_one_section { section::ONE_SECTION } else { section::ENCODER };
         let reader = &mut Reader::new(file.layers(first)?);
         let mut settings = reader.layers;
+        settings.check_weights()?;
         let encoder = Encoder::open(reader)?;
         let (width, relations) = (encoder.width(), names.relations.count());
 

@@ -4,7 +4,7 @@ use super::features::FIRST_WORD_ROW;
 use super::graph::{Input, Purpose, Source, Vocabulary, Width};
 use crate::ModelError;
 use crate::format::container::Container;
-use crate::layers::{Layer, Layers, Lexicon, MAX_NORM_WIDTH};
+use crate::layers::{Kind, Layer, Layers, Lexicon, MAX_NORM_WIDTH};
 
 /// A lexicon, and the embedding that its indexes lead to.
 #[derive(Clone)]
@@ -13,12 +13,15 @@ pub struct Vectors<'a> {
     pub embedding: Layer<'a>,
 }
 
+/// What decides how a linear layer's input is narrowed.
+type Scale = (Kind, u32);
+
 pub struct Reader<'a> {
     pub layers: Layers<'a>,
     /// The input scale of the layers that read [`Input::Encoded`].
-    encoded_scale: Option<u32>,
+    encoded_scale: Option<Scale>,
     /// The last linear layer's input, and its scale.
-    last: Option<(Input, u32)>,
+    last: Option<(Input, Scale)>,
 }
 
 impl<'a> Reader<'a> {
@@ -34,7 +37,8 @@ impl<'a> Reader<'a> {
     /// Finishes the section, and goes on with another.
     pub fn enter(&mut self, file: &Container<'a>, kind: &'static str) -> Result<(), ModelError> {
         self.finish()?;
-        file.layers(kind).map(|layers| self.layers = layers)
+        self.layers = file.layers(kind)?;
+        self.layers.check_weights()
     }
 }
 
@@ -67,13 +71,14 @@ impl<'a> Source for Reader<'a> {
         inputs: usize,
         outputs: usize,
     ) -> Result<Layer<'a>, ModelError> {
-        let layer = self.layers.linear(inputs, outputs)?;
-        let shared = match self.last.replace((input, layer.parameter)) {
-            _ if input == Input::Encoded => *self.encoded_scale.get_or_insert(layer.parameter),
+        let layer = self.layers.either_linear(inputs, outputs)?;
+        let own = (layer.kind, layer.parameter);
+        let shared = match self.last.replace((input, own)) {
+            _ if input == Input::Encoded => *self.encoded_scale.get_or_insert(own),
             Some((last, scale)) if last == input => scale,
-            _ => layer.parameter,
+            _ => own,
         };
-        self.layers.check(shared == layer.parameter, "one input has two scales").map(|()| layer)
+        self.layers.check(shared == own, "one input has two scales").map(|()| layer)
     }
 
     fn rows(

@@ -1,9 +1,11 @@
-//! AdamW, with the gradient's norm clipped.
+//! AdamW, with the gradient's norm clipped, and with [Muon](super::muon) for the tensors that ask for it.
 
 use std::iter::zip;
 
 use serde::{Deserialize, Serialize};
 
+use super::muon;
+use super::settings::Optimizer;
 use crate::train::layers::{Role, Tensor, vectorized};
 
 const BETAS: [f32; 2] = [0.9, 0.95];
@@ -33,7 +35,7 @@ impl Adam {
     /// Takes a step along `scale × gradients`, and leaves the gradients at zero.
     pub fn step(
         &mut self,
-        tensors: &[Tensor],
+        tensors: &[(Tensor, Optimizer)],
         gradients: &mut [f32],
         scale: f32,
         rate: f32,
@@ -43,8 +45,16 @@ impl Adam {
         let [mean_bias, square_bias] = BETAS.map(|beta| 1.0 - beta.powi(self.steps));
         let (stride, epsilon) =
             (rate * square_bias.sqrt() / mean_bias, EPSILON * square_bias.sqrt());
-        for tensor in tensors {
+        for (tensor, optimizer) in tensors {
             let kept = if tensor.role == Role::Bias { 1.0 } else { 1.0 - rate * decay };
+            if *optimizer == Optimizer::Muon {
+                let step = tensor.of_mut(gradients);
+                muon::direct(tensor, step, tensor.of_mut(&mut self.means), scale);
+                for (value, step) in zip(tensor.of_mut(&mut self.values), step) {
+                    *value = kept * *value - rate * std::mem::take(step);
+                }
+                continue;
+            }
             let weights = zip(tensor.of_mut(&mut self.values), tensor.of_mut(gradients));
             let moments = zip(tensor.of_mut(&mut self.means), tensor.of_mut(&mut self.squares));
             vectorized(

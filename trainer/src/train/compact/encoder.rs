@@ -6,6 +6,7 @@ use std::ops::Range;
 use rand::Rng;
 use sprig_core::layers::NORM_EPSILON_INVERSE;
 use sprig_core::scorer::compact::features::{ROOT_ROW, UNKNOWN_ROW};
+use sprig_core::scorer::compact::graph::Input;
 
 use super::network::{Batch, Context, Dropout, Network};
 use super::vocabulary::Embeddings;
@@ -176,17 +177,22 @@ impl Encoding {
                     }
                 }
                 self.input_mask.apply(batch, &mut self.embedded);
+                network.grids.round(Input::Embedded, &mut self.embedded);
                 network.embedder.input.forward(values, &self.embedded, &mut self.residual);
-                for (layer, context) in zip(&mut self.layers, &network.context) {
+                for (depth, (layer, context)) in zip(&mut self.layers, &network.context).enumerate()
+                {
                     layer.norm.forward(&self.residual);
                     layer.convolve(context, values, batch);
+                    network.grids.round(Input::Convolved(depth), &mut layer.convolved);
                     layer.pool(context, values, batch);
+                    network.grids.round(Input::Pooled(depth), &mut layer.pooled);
                     context.output.forward(values, &layer.pooled, &mut self.scratch[0]);
                     add_scaled(&mut self.residual, &self.scratch[0], 1.0);
                 }
                 self.last_norm.forward(&self.residual);
                 self.encoded.clone_from(&self.last_norm.unmasked);
                 self.last_norm.mask.apply(batch, &mut self.encoded);
+                network.grids.round(Input::Encoded, &mut self.encoded);
             },
         );
     }

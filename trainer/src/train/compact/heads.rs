@@ -3,7 +3,7 @@
 use std::iter::zip;
 
 use sprig_core::scorer::compact::features::distance_row;
-use sprig_core::scorer::compact::graph::Purpose;
+use sprig_core::scorer::compact::graph::{Input, Purpose, Width};
 
 use super::network::{Batch, Network, Pair, gain};
 use super::vocabulary::Sample;
@@ -236,6 +236,7 @@ impl Scoring {
             .map(|(arc, sample)| (arc, sample.relations[arc.dependent - 1]))
             .unzip();
         labelling.forward(&head.pair, values, encoded, &arcs);
+        network.grids.round(Input::Hidden(Width::Relations), &mut labelling.hidden);
         head.output.forward(values, &labelling.hidden, &mut labelling.scores);
         let mut loss = 0.0;
         for (relation, scores) in
@@ -267,6 +268,7 @@ impl Scoring {
         });
         let (arcs, targets): (Vec<_>, Vec<_>) = known.unzip();
         labelling.forward(pair, values, encoded, &arcs);
+        network.grids.round(Input::Hidden(Width::Morphology), &mut labelling.hidden);
         let (output, folded) = morphology.fold(values);
         output.forward(&folded, &labelling.hidden, &mut labelling.scores);
         let mut loss = 0.0;

@@ -1,17 +1,20 @@
 //! Epochs of batches, each split among the threads.
 
 use anyhow::{Result, ensure};
-use rand::seq::SliceRandom;
-use rand::{Rng, SeedableRng};
+use rand::SeedableRng;
 use rayon::prelude::*;
+use sprig_core::scorer::compact::graph::Input;
 
 use super::adam::Adam;
-use super::network::{Batch, Design, Dropout, Network, Pass};
+use super::mixture::Mixture;
+use super::network::{Batch, Design, Dropout, Network, Pass, Stored};
+use super::rounding::{Grids, round_weights};
+use super::settings::Optimizer;
 use super::vocabulary::{Sample, Vocabulary};
 use super::{Settings, section};
 use crate::export::Section;
 use crate::train::layers::{Random, Tensor, add_scaled, dot, vectorized};
-use crate::train::{Epoch, Example, Learner, Run};
+use crate::train::{Epoch, Learner, Run};
 
 /// More parts than this would leave each too few rows for a fast product.
 const MAX_SHARDS: usize = 8;
@@ -22,27 +25,14 @@ pub struct Compact<'a> {
     network: Network<'a>,
     /// The sections that no epoch changes.
     fixed: &'a [Section],
-    tensors: Vec<Tensor>,
+    tensors: Vec<(Tensor, Optimizer)>,
     adam: Adam,
-    gold: Samples,
-    /// Shuffled once, and then taken in turn, so that each is seen as often as any other.
-    silver: Samples,
+    /// The weights that it began with, if it is anchored to them.
+    anchor: Vec<f32>,
+    mixture: Mixture<'a>,
+    /// The gold sentences, on which the ranges of activations are measured.
+    gold: Vec<Sample>,
     shards: Vec<Shard>,
-}
-
-/// Sentences as they were written and, where the settings ask for it, as they would be spoken.
-struct Samples {
-    written: Vec<Sample>,
-    spoken: Vec<Sample>,
-}
-
-impl Samples {
-    fn draw(&self, index: usize, spoken: f32, random: &mut Random) -> &Sample {
-        self.spoken
-            .get(index)
-            .filter(|_| random.random::<f32>() < spoken)
-            .unwrap_or(&self.written[index])
-    }
 }
 
 /// One thread's share of a batch.
@@ -57,7 +47,7 @@ impl<'a> Compact<'a> {
         settings: &'a Settings,
         design: Design,
         fixed: &'a [Section],
-    ) -> Self {
+    ) -> Result<Self> {
         let (corpus, decoder) = (run.corpus, run.settings.common.decoder);
         let vocabulary =
             Vocabulary::new(&corpus.examples, &corpus.silver, corpus.parent.as_ref(), settings);
@@ -72,33 +62,28 @@ impl<'a> Compact<'a> {
         if let Some(parent) = &corpus.parent {
             parent.initialize(&network, &vocabulary, &mut layout.values);
         }
-        let samples = |examples: &[&Example]| {
-            let spoken = examples
-                .iter()
-                .filter(|_| settings.spoken > 0.0)
-                .map(|example| corpus.as_spoken(example));
-            Samples {
-                written: examples
-                    .iter()
-                    .map(|example| vocabulary.sample(example, decoder))
-                    .collect(),
-                spoken: spoken.map(|example| vocabulary.sample(&example, decoder)).collect(),
-            }
+        let is_hidden = |tensor: &Tensor| {
+            network.stored().any(|layer| match layer {
+                Stored::Linear(Input::Hidden(_), _) => false,
+                Stored::Linear(_, linear) => linear.weights == *tensor,
+                _ => false,
+            }) && *tensor != network.tags.scores.weights
         };
-        let mut silver = Vec::from_iter(&corpus.silver);
-        silver.shuffle(&mut run.random("silver"));
+        let optimizer =
+            |it| (it, if is_hidden(&it) { settings.optimizer } else { Optimizer::Adam });
         let shard = |_| Shard { pass: Pass::default(), gradients: vec![0.0; layout.values.len()] };
-        Self {
+        Ok(Self {
             settings,
-            gold: samples(&Vec::from_iter(&corpus.examples)),
-            silver: samples(&silver),
+            mixture: Mixture::new(run, settings)?,
+            gold: corpus.examples.iter().map(|it| vocabulary.sample(it, decoder)).collect(),
             shards: (0..run.shards().min(MAX_SHARDS)).map(shard).collect(),
+            tensors: layout.tensors.into_iter().map(optimizer).collect(),
             vocabulary,
             network,
             fixed,
-            tensors: layout.tensors,
+            anchor: if corpus.general.is_empty() { Vec::new() } else { layout.values.clone() },
             adam: Adam::new(layout.values),
-        }
+        })
     }
 }
 
@@ -133,28 +118,18 @@ fn deal<'a>(batch: &[&'a Sample], parts: usize) -> Vec<Vec<&'a Sample>> {
 
 impl Learner for Compact<'_> {
     fn epoch(&mut self, epoch: &mut Epoch) -> Result<f64> {
-        let Settings {
-            rate, warmup, weight_decay, clip, batch_words, spoken, silver_ratio, ..
-        } = *self.settings;
+        let Settings { rate, warmup, weight_decay, clip, batch_words, .. } = *self.settings;
         let dropout =
             Dropout { channels: self.settings.dropout, words: self.settings.word_dropout };
-        let (gold, silver) = (self.gold.written.len(), self.silver.written.len());
-        let added = (gold as f32 * silver_ratio) as usize;
-        // The gold trees have the last word.
-        let is_last = epoch.index > 0 && epoch.index + 1 == epoch.count;
-        let turn = (0..silver).cycle().skip(epoch.index * added % silver.max(1)).take(if is_last {
-            0
-        } else {
-            added
-        });
-        let chosen = (0..gold)
-            .map(|index| (&self.gold, index))
-            .chain(turn.map(|index| (&self.silver, index)));
-        let mut order = Vec::from_iter(
-            chosen.map(|(samples, index)| samples.draw(index, spoken, &mut epoch.random)),
-        );
+        let order = self.mixture.draw(epoch, |it| self.vocabulary.sample(it, self.network.decoder));
+        let order = Vec::from_iter(&order);
         epoch.progress.set_length(order.len() as u64);
-        order.shuffle(&mut epoch.random);
+        let left = (epoch.count - epoch.index - 1) as f32;
+        let mut rounded = (left < self.settings.rounding * epoch.count as f32).then(Vec::new);
+        if rounded.is_some() {
+            let survey = Pass::survey(&self.network, &self.adam.values, &self.gold);
+            self.network.grids = Grids::new(&self.network, &survey);
+        }
         let total = words(&order);
         let (mut rest, mut seen, mut loss) = (&order[..], 0, 0.0_f64);
         while !rest.is_empty() && loss.is_finite() {
@@ -162,9 +137,13 @@ impl Learner for Compact<'_> {
             let parts = deal(batch, self.shards.len());
             let parts: Vec<_> =
                 parts.into_iter().map(|part| (part, Random::from_rng(&mut epoch.random))).collect();
+            if let Some(rounded) = &mut rounded {
+                round_weights(&self.network, &self.adam.values, rounded);
+            }
+            let values = rounded.as_ref().unwrap_or(&self.adam.values);
             let losses =
                 self.shards.par_iter_mut().zip(parts).map(|(shard, (samples, mut random))| {
-                    let (batch, values) = (Batch { samples: &samples }, &self.adam.values);
+                    let batch = Batch { samples: &samples };
                     shard.pass.add_gradients(
                         &self.network,
                         values,
@@ -200,15 +179,24 @@ impl Learner for Compact<'_> {
                 rate * schedule,
                 weight_decay,
             );
+            let pull = (rate * schedule * self.settings.anchor).min(1.0);
+            for (value, anchor) in self.adam.values.iter_mut().zip(&self.anchor) {
+                *value += pull * (anchor - *value);
+            }
             seen += count;
             epoch.progress.inc(batch.len() as u64)?;
         }
+        self.network.grids = Grids::default();
         Ok(loss / total as f64)
     }
 
     fn sections(&self) -> Result<Vec<Section>> {
         let Self { network, adam, vocabulary, gold, fixed, .. } = self;
-        Ok([&section::write(network, &adam.values, vocabulary, &gold.written)?, *fixed].concat())
+        let mut values = adam.values.clone();
+        if self.settings.rounding > 0.0 {
+            round_weights(network, &adam.values, &mut values);
+        }
+        Ok([&section::write(network, &values, vocabulary, gold)?, *fixed].concat())
     }
 
     fn save(&self) -> Result<Vec<u8>> {

@@ -5,9 +5,12 @@ mod budget;
 mod encoder;
 mod heads;
 mod learner;
+mod mixture;
 mod morphology;
+mod muon;
 mod network;
 mod parent;
+mod rounding;
 mod section;
 mod settings;
 #[cfg(test)]
@@ -40,5 +43,5 @@ pub fn train(run: &mut Run, settings: &Settings) -> Result<Vec<Section>> {
     };
     let (settings, design) = &fitted.or_kind(ErrorKind::Budget)?;
     let epochs = run.settings.common.epochs;
-    run.fit("compact", epochs, |run| Ok(Compact::new(run, settings, *design, &fixed)))
+    run.fit("compact", epochs, |run| Compact::new(run, settings, *design, &fixed))
 }

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::ops::Range;
 
-use rand::Rng;
+use rand::{Rng, SeedableRng};
 use sprig_core::decode::Decoder;
 use sprig_core::layers::Kind;
 use sprig_core::scorer::compact::features::FIRST_WORD_ROW;
@@ -16,7 +16,9 @@ use super::Settings;
 use super::encoder::Encoding;
 use super::heads::Scoring;
 use super::morphology::Morphology;
+use super::rounding::Grids;
 use super::vocabulary::{Sample, Vocabulary};
+use crate::export::activation_range;
 use crate::train::Corpus;
 use crate::train::layers::{Layout, Linear, Random, Role, Tensor};
 
@@ -36,6 +38,10 @@ pub struct Network<'a> {
     pub decoder: Decoder,
     /// How the int8 model stores the vectors.
     pub embedding: Kind,
+    /// And the linear layers.
+    pub linear: Kind,
+    /// How a pass rounds the inputs of those.
+    pub grids: Grids,
 }
 
 /// A section's kind, and its layers in the order in which the core's graph asked for them.
@@ -104,7 +110,7 @@ impl Source for Builder<'_> {
     }
 
     fn vectors(&mut self, of: graph::Vocabulary) -> Result<(Tensor, usize), Infallible> {
-        let (Vocabulary { words, affixes }, settings) = (self.vocabulary, self.settings);
+        let (Vocabulary { words, affixes, .. }, settings) = (self.vocabulary, self.settings);
         let shape = match of {
             graph::Vocabulary::Words => [FIRST_WORD_ROW + words.keys().len(), settings.word_width],
             graph::Vocabulary::Affixes => [affixes.keys().len(), settings.affix_width],
@@ -192,11 +198,30 @@ impl<'a> Network<'a> {
         }
         let embedding =
             if settings.embedding_bits == 4 { Kind::NibbleEmbedding } else { Kind::Embedding };
-        Ok(Self { embedder, context, tags, arcs, relations, morphology, parts, decoder, embedding })
+        let linear = if settings.linear_bits == 7 { Kind::SevenBitLinear } else { Kind::Linear };
+        let grids = Grids::default();
+        Ok(Self {
+            embedder,
+            context,
+            tags,
+            arcs,
+            relations,
+            morphology,
+            parts,
+            decoder,
+            embedding,
+            linear,
+            grids,
+        })
     }
 
     pub fn width(&self) -> usize {
         self.embedder.input.outputs()
+    }
+
+    /// Every layer, in the order of the model's file.
+    pub fn stored(&self) -> impl Iterator<Item = Stored> {
+        self.parts.iter().flat_map(|part| part.stored.iter().copied())
     }
 }
 
@@ -232,6 +257,30 @@ pub struct Pass {
 }
 
 impl Pass {
+    /// A pass over about `WORDS` words from all over `samples`, whose activations show their ranges.
+    pub fn survey(network: &Network, values: &[f32], samples: &[Sample]) -> Self {
+        const WORDS: usize = 4000;
+        let words: usize = samples.iter().map(|sample| sample.heads.len()).sum();
+        let samples: Vec<_> = samples.iter().step_by(words.div_ceil(WORDS)).collect();
+        let (mut pass, mut unused) = (Self::default(), vec![0.0; values.len()]);
+        let (batch, random) = (Batch { samples: &samples }, &mut Random::seed_from_u64(0));
+        pass.add_gradients(network, values, &batch, Dropout::default(), random, &mut unused);
+        pass
+    }
+
+    /// The magnitude at which int8 clips an input.
+    pub fn range(&self, input: Input) -> f32 {
+        let Self { encoding, scoring } = self;
+        activation_range(match input {
+            Input::Embedded => &encoding.embedded,
+            Input::Convolved(depth) => &encoding.layers[depth].convolved,
+            Input::Pooled(depth) => &encoding.layers[depth].pooled,
+            Input::Encoded => &encoding.encoded,
+            Input::Hidden(Width::Morphology) => &scoring.bundles.hidden,
+            Input::Hidden(_) => &scoring.relations.hidden,
+        })
+    }
+
     /// Adds the gradient of the batch's summed loss to `gradients`, and returns that loss.
     pub fn add_gradients(
         &mut self,

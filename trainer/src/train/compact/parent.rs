@@ -71,7 +71,10 @@ impl Parent {
         }
         let weights = |layer: &Layer| Weights {
             values: export::values(layer, container.encoding()),
-            columns: if layer.kind == Kind::Linear { layer.rows } else { layer.columns },
+            columns: match layer.kind {
+                Kind::Linear | Kind::SevenBitLinear => layer.rows,
+                _ => layer.columns,
+            },
         };
         let layers = stored.iter().map(weights).filter(|it| !it.values.is_empty()).collect();
         let [words, affixes] = network.vectors();
@@ -90,6 +93,7 @@ impl Parent {
         }
         fixed.extend((model.licence() != UNSTATED).then(|| format!("licence={}", model.licence())));
         let bits = if words.embedding.kind == Kind::NibbleEmbedding { 4 } else { 8 };
+        let has_seven = stored.iter().any(|layer| layer.kind == Kind::SevenBitLinear);
         let mut lexicons =
             stored.iter().filter(|it| it.kind == Kind::Lexicon).map(LexiconBuilder::read);
         let mut lexicon = || lexicons.next().context("it lacks a lexicon")?;
@@ -100,6 +104,8 @@ impl Parent {
                 format!("name={}-tuned", model.name()),
                 format!("decoder={}", network.decoder.name()),
                 format!("embedding_bits={bits}"),
+                format!("linear_bits={}", if has_seven { 7 } else { 8 }),
+                format!("rounding={}", if has_seven { "1.0" } else { "0.0" }),
                 format!("words={}", (words.lexicon.keys() + NEW_WORDS).min(u16::MAX.into())),
             ],
             column: model.tag_column(),
@@ -144,11 +150,9 @@ impl Parent {
         let bundles = network.morphology.iter().flat_map(|it| &it.bundles.all);
         let old_bundles = Vec::from_iter(bundles.map(|new| self.bundle_like(new)));
 
-        let stored = network.parts.iter().flat_map(|part| &part.stored);
-        let is_old = |it: &&Stored| {
-            self.has_table || !matches!(it, Stored::Rows(Purpose::TagsByRelation, _))
-        };
-        for (&stored, old) in zip(stored.filter(is_old), &self.layers) {
+        let is_old =
+            |it: &Stored| self.has_table || !matches!(it, Stored::Rows(Purpose::TagsByRelation, _));
+        for (stored, old) in zip(network.stored().filter(is_old), &self.layers) {
             let (rows, factor): (Vec<_>, _) = match stored {
                 Stored::Vectors(_, vectors) => {
                     (vectors.row_ranges().collect(), 1.0 / EMBEDDING_GAIN)

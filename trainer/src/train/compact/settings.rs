@@ -30,6 +30,11 @@ pub struct Settings {
     pub morphology_weight: f32,
     /// The bits of each value of a word's or an affix's vector, in the int8 model.
     pub embedding_bits: usize,
+    /// The bits of a linear layer's weights and inputs there.
+    pub linear_bits: usize,
+    /// The share of the epochs, at the end, that see the numbers rounded to those bits.
+    pub rounding: f32,
+    pub optimizer: Optimizer,
     /// The highest learning rate, which is reached after `warmup` of the run.
     pub rate: f32,
     pub warmup: f32,
@@ -43,6 +48,20 @@ pub struct Settings {
     pub spoken: f32,
     /// Each epoch but the last adds this many model-labelled sentences for each gold one.
     pub silver_ratio: f32,
+    /// Each epoch adds this many terse sentences for each other one.
+    pub terse: f32,
+    /// Each epoch of fine-tuning adds this many words of general text for each other one.
+    pub general: f32,
+    /// The share of its way from the parent that a weight is drawn back, for each unit of the rate.
+    pub anchor: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Optimizer {
+    Adam,
+    /// Muon for the hidden matrices, and Adam for the rest.
+    Muon,
 }
 
 impl Default for Settings {
@@ -60,6 +79,9 @@ impl Default for Settings {
             morphology_width: 48,
             morphology_weight: 1.0,
             embedding_bits: 8,
+            linear_bits: 8,
+            rounding: 0.0,
+            optimizer: Optimizer::Adam,
             rate: 0.004,
             warmup: 0.05,
             weight_decay: 0.05,
@@ -69,6 +91,9 @@ impl Default for Settings {
             word_dropout: 0.15,
             spoken: 0.0,
             silver_ratio: 2.0,
+            terse: 0.0,
+            general: 1.0,
+            anchor: 0.0,
         }
     }
 }
@@ -101,6 +126,12 @@ impl Settings {
         within("silver_ratio", self.silver_ratio, 0.0..=1000.0)?;
         let bits = self.embedding_bits;
         ensure!(bits == 4 || bits == 8, "embedding_bits is {bits}: choose 4 or 8");
+        let bits = self.linear_bits;
+        ensure!(bits == 7 || bits == 8, "linear_bits is {bits}: choose 7 or 8");
+        within("rounding", self.rounding, 0.0..=1.0)?;
+        within("terse", self.terse, 0.0..=100.0)?;
+        within("general", self.general, 0.0..=100.0)?;
+        within("anchor", self.anchor, 0.0..=100.0)?;
         Ok(self)
     }
 

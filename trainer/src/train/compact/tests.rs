@@ -11,6 +11,7 @@ use sprig_core::{Column, Columns, Model, Options, Parser, Token};
 use super::network::{Batch, Design, Dropout, Network, Pass};
 use super::vocabulary::{Sample, Vocabulary};
 use super::{Settings, section};
+use crate::train::corpus::Form;
 use crate::train::layers::{Layout, Random, dot};
 use crate::train::{self, Corpus, Run};
 use crate::{export, treebank};
@@ -126,7 +127,7 @@ fn every_tensors_gradient_agrees_with_finite_differences() {
 }
 
 /// The core's scores for the arcs of `forms`.
-fn core_scores<A: CompactLayers>(math: A, model: &Model, forms: &[String]) -> Vec<A::Score> {
+fn core_scores<A: CompactLayers>(math: A, model: &Model, forms: &[Form]) -> Vec<A::Score> {
     let tokens: Vec<_> = forms.iter().map(|form| Token::new(form)).collect();
     let [mut tags, mut heads, mut relations] = [(); 3].map(|()| vec![NO_TAG; forms.len()]);
     let (tree, hook) = ([&mut tags[..], &mut heads, &mut relations], &mut Hook::default());
@@ -161,15 +162,49 @@ fn the_core_scores_arcs_as_the_trainer_does() {
     }
 }
 
+const NARROW: [&str; 4] = ["linear_bits=7", "embedding_bits=4", "rounding=0.5", "optimizer=muon"];
+
+/// A model that knows the corpus, in float and in int8.
+fn trained(corpus: &Corpus, more: &[&str]) -> [Vec<u8>; 2] {
+    let settings =
+        ["epochs=60", "dropout=0", "word_dropout=0", "width=32", "layers=1", "rate=0.01"];
+    let settings = train::Settings::from_preset("compact", &[&settings, more].concat()).unwrap();
+    let float = train::train(&mut Run::start(&settings, corpus, None, false).unwrap()).unwrap();
+    let int8 = export::quantize(&Model::open(&float).unwrap()).unwrap();
+    [float, int8]
+}
+
+#[test]
+fn weights_that_were_rounded_in_training_lose_less_to_the_quantizer() {
+    let (_, corpus) = corpus();
+    let [rounded, plain] = [&NARROW[..], &NARROW[..2]].map(|settings| {
+        let files = trained(&corpus, settings);
+        let [float, int8] = files.each_ref().map(|file| {
+            let model = Model::open(file).unwrap();
+            let words = model.compact().unwrap().vectors()[0].embedding;
+            export::values(&words, model.container().encoding())
+        });
+        float.iter().zip(int8).map(|(float, int8)| (float - int8).abs()).sum::<f32>()
+    });
+    assert!(4.0 * rounded < plain, "{rounded} {plain}");
+}
+
+#[test]
+fn a_weight_beyond_seven_bits_is_refused() {
+    let [_, int8] = trained(&corpus().1, &["linear_bits=7", "epochs=1"]);
+    let (identity, mut sections) = export::disassemble(&Model::open(&int8).unwrap());
+    let tags = sections.iter_mut().find(|section| section.kind == "tags/2").unwrap();
+    // The first weight follows the layer's header.
+    tags.bytes[16] = 64;
+    let error = Model::open(&export::assemble(&identity, &sections).unwrap()).unwrap_err();
+    assert!(error.to_string().contains("a weight is out of range"), "{error}");
+}
+
 #[test]
 fn the_core_chooses_the_labels_that_the_trainer_learned() {
     let (_, corpus) = corpus();
-    let settings =
-        ["epochs=60", "dropout=0", "word_dropout=0", "width=32", "layers=1", "rate=0.01"];
-    let settings = train::Settings::from_preset("compact", &settings).unwrap();
-    let float = train::train(&mut Run::start(&settings, &corpus, None, false).unwrap()).unwrap();
-    let int8 = export::quantize(&Model::open(&float).unwrap()).unwrap();
-    for model in [&float, &int8].map(|bytes| Model::open(bytes).unwrap()) {
+    let files = [trained(&corpus, &[]), trained(&corpus, &NARROW)];
+    for model in files.as_flattened().iter().map(|bytes| Model::open(bytes).unwrap()) {
         let options = Options::new(5).with_columns(Columns::ALL);
         let mut workspace = vec![0; model.workspace_size_for(options)];
         let mut parser = Parser::with_options(&model, &mut workspace, options).unwrap();

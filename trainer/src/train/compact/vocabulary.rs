@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use rustc_hash::FxHashMap;
 use sprig_core::decode::Decoder;
 use sprig_core::scorer::compact::features::{
     AFFIXES, FIRST_WORD_ROW, Features, ROOT_ROW, UNKNOWN_ROW,
@@ -10,6 +11,7 @@ use sprig_core::scorer::compact::features::{
 use super::{Parent, Settings};
 use crate::export::LexiconBuilder;
 use crate::train::Example;
+use crate::train::corpus::Form;
 use crate::train::loss;
 
 /// What a model-labelled word counts for, beside a gold one.
@@ -18,6 +20,8 @@ const SILVER_COUNT: f64 = 0.15;
 pub struct Vocabulary {
     pub words: LexiconBuilder,
     pub affixes: LexiconBuilder,
+    /// The rows of the forms that it was counted from, so that each is looked up once.
+    known: FxHashMap<Form, Embeddings>,
 }
 
 /// The embedding rows of a word, or of the root.
@@ -56,14 +60,16 @@ impl Vocabulary {
         parent: Option<&Parent>,
         settings: &Settings,
     ) -> Self {
-        let mut forms = BTreeMap::<&str, f64>::new();
+        let mut counts = FxHashMap::<&Form, f64>::default();
         for (examples, count) in [(gold, 1.0), (silver, SILVER_COUNT)] {
             for form in examples.iter().flat_map(|example| &example.forms) {
-                *forms.entry(form).or_default() += count;
+                *counts.entry(form).or_default() += count;
             }
         }
+        // The order decides how the sums are rounded.
+        let forms = BTreeMap::from_iter(counts);
         let (mut words, mut affixes) = (HashMap::new(), HashMap::new());
-        for (form, count) in forms {
+        for (form, &count) in &forms {
             let features = Features::of(form);
             *words.entry(features.word).or_default() += count;
             // An affix is for the words that lack a vector, so it counts once for each type.
@@ -71,15 +77,19 @@ impl Vocabulary {
                 *affixes.entry(affix).or_default() += count.min(1.0);
             }
         }
-        let Some(parent) = parent else {
-            return Self {
-                words: LexiconBuilder::new(commonest(words).take(settings.words)),
-                affixes: LexiconBuilder::new(commonest(affixes).take(settings.affixes)),
-            };
+        let (words, affixes) = match parent {
+            None => (
+                LexiconBuilder::new(commonest(words).take(settings.words)),
+                LexiconBuilder::new(commonest(affixes).take(settings.affixes)),
+            ),
+            Some(parent) => {
+                let new = commonest(words).filter(|&word| parent.words.find(word).is_none());
+                let room = settings.words.saturating_sub(parent.words.keys().len());
+                (parent.words.with(new.take(room)), parent.affixes.clone())
+            }
         };
-        let new = commonest(words).filter(|&word| parent.words.find(word).is_none());
-        let room = settings.words.saturating_sub(parent.words.keys().len());
-        Self { words: parent.words.with(new.take(room)), affixes: parent.affixes.clone() }
+        let bare = Self { words, affixes, known: FxHashMap::default() };
+        Self { known: forms.keys().map(|&form| (form.clone(), bare.rows(form))).collect(), ..bare }
     }
 
     fn rows(&self, form: &str) -> Embeddings {
@@ -99,7 +109,10 @@ impl Vocabulary {
         if decoder == Decoder::Eisner {
             loss::projectivize(&mut heads);
         }
-        let words = example.forms.iter().map(|form| self.rows(form));
+        let words = example
+            .forms
+            .iter()
+            .map(|form| self.known.get(form).copied().unwrap_or_else(|| self.rows(form)));
         let rows = [Embeddings::ROOT].into_iter().chain(words).collect();
         let [tags, relations, bundles] =
             [&example.tags, &example.relations, &example.bundles].map(Vec::clone);

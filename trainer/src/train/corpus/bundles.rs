@@ -1,7 +1,6 @@
 //! The optional columns that a model gets, and the bundles that their labels form with the tags.
 
-use std::collections::{BTreeMap, HashMap};
-use std::iter::zip;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use sprig_core::layers::Key;
@@ -19,8 +18,11 @@ const LEAST_SHARE: usize = 10;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Bundle {
     pub tag: u16,
-    pub values: Vec<(usize, String)>,
+    pub values: Values,
 }
+
+/// Each column's number, and its value.
+pub type Values = Vec<(usize, String)>;
 
 impl Bundle {
     pub fn value(&self, column: Column) -> Option<&str> {
@@ -53,6 +55,18 @@ fn has(tree: &Sentence, column: Column) -> bool {
         && tree.words().any(|word| word.column(column).is_some_and(|it| it != "_"))
 }
 
+/// What `tree` says of each word in those of the `columns` that have labels.
+pub fn values(tree: &Sentence, columns: Columns) -> Vec<Values> {
+    let columns = columns.without(Column::Lemma);
+    let known = Vec::from_iter(columns.iter().filter(|&column| has(tree, column)));
+    let of_word = |word: Word| {
+        let values = known.iter().filter_map(|&it| Some((it as usize, word.column(it)?)));
+        let values = values.filter(|it| !it.1.is_empty() && !it.1.contains(char::is_control));
+        values.map(|(column, value)| (column, value.to_owned())).collect()
+    };
+    tree.words().filter(|_| !columns.is_empty()).map(of_word).collect()
+}
+
 /// Every bundle of a model, and for each word of a corpus those that it may have.
 #[derive(Default)]
 pub struct Bundles {
@@ -62,19 +76,14 @@ pub struct Bundles {
     pub all: Vec<Bundle>,
     /// The sets of bundles that words may have. Most have one member.
     pub targets: Vec<Vec<u16>>,
-    numbers: HashMap<Bundle, u16>,
 }
 
 impl Bundles {
-    /// The bundles of a parent, and those of `trees`, whose words have these `tags`.
-    pub fn new<'a>(
-        columns: Columns,
-        inherited: &[Bundle],
-        trees: impl Iterator<Item = (&'a Sentence, &'a [u16])>,
-    ) -> Self {
+    /// The bundles of a parent, and those that are `seen` on the gold words.
+    pub fn new(columns: Columns, inherited: &[Bundle], seen: impl Iterator<Item = Bundle>) -> Self {
         let mut bundles = Self { columns: columns.without(Column::Lemma), ..Self::default() };
         let mut counts = BTreeMap::<Bundle, usize>::new();
-        for bundle in trees.flat_map(|(tree, tags)| bundles.of_words(tree, tags)).flatten() {
+        for bundle in seen {
             *counts.entry(bundle).or_default() += 1;
         }
         for mut bundle in inherited.iter().cloned() {
@@ -98,37 +107,15 @@ impl Bundles {
         bundles
     }
 
-    /// What `tree` says of each word's bundle, if it says anything.
-    fn of_words(&self, tree: &Sentence, tags: &[u16]) -> Vec<Option<Bundle>> {
-        let known = Vec::from_iter(self.columns.iter().filter(|&column| has(tree, column)));
-        let bundle = |(word, &tag): (Word, &u16)| {
-            let values = known.iter().filter_map(|&it| Some((it as usize, word.column(it)?)));
-            let values = values.filter(|it| !it.1.is_empty() && !it.1.contains(char::is_control));
-            let values = Vec::from_iter(values.map(|(column, value)| (column, value.to_owned())));
-            (tag != UNKNOWN && !values.is_empty()).then_some(Bundle { tag, values })
-        };
-        zip(tree.words(), tags).map(bundle).collect()
-    }
-
-    /// The number of each word's [target](Self::targets), or [`UNKNOWN`].
-    pub fn number(&mut self, tree: &Sentence, tags: &[u16]) -> Vec<u16> {
-        let bundles = self.of_words(tree, tags).into_iter();
-        bundles.map(|bundle| bundle.map_or(UNKNOWN, |bundle| self.target(bundle))).collect()
-    }
-
-    fn target(&mut self, bundle: Bundle) -> u16 {
-        if let Some(&number) = self.numbers.get(&bundle) {
-            return number;
-        }
+    /// Adds the [target](Self::targets) for what is known of a word, and gives its number or [`UNKNOWN`].
+    pub fn target(&mut self, bundle: &Bundle) -> u16 {
         let members = self.of_tag(bundle.tag).filter(|&index| bundle.is_within(&self.all[index]));
         let members = Vec::from_iter(members.map(|index| index as u16));
         if members.is_empty() || self.targets.len() == usize::from(UNKNOWN) {
             return UNKNOWN;
         }
-        let number = self.targets.len() as u16;
         self.targets.push(members);
-        self.numbers.insert(bundle, number);
-        number
+        self.targets.len() as u16 - 1
     }
 
     /// Those that have this tag.

@@ -14,7 +14,7 @@ use crate::train::{Scorer, Settings};
 use crate::treebank::{Sentence, TagColumn, Word};
 
 /// The most tags, and the most relations, in a model.
-const MAX_LABELS: usize = 4096;
+pub const MAX_LABELS: usize = 4096;
 
 impl Corpus {
     /// The model's section with the names of the tags and relations.

@@ -5,52 +5,69 @@ use sprig_core::decode::Decoder;
 
 use super::{Example, UNKNOWN};
 use crate::train::loss;
-use crate::treebank::Sentence;
+use crate::treebank::{Sentence, Word};
 
 /// Above this percentage of crossing arcs, the spanning decoder is worth a try.
 pub const MANY_CROSSING_ARCS: f64 = 2.0;
 
-/// Keeps the sentences that have a tree within the bound, or a `partial` one, and notes the others.
-pub fn usable<S: std::borrow::Borrow<Sentence>>(
-    mut sentences: Vec<S>,
-    role: &str,
+/// Lets through the sentences that have a tree within the bound, and counts the others.
+pub struct Sieve {
+    role: &'static str,
     bound: usize,
+    /// Whether a tree may have unknown heads.
     partial: bool,
-    notes: &mut Vec<String>,
-) -> Result<Vec<S>> {
-    let mut skip = |cause: &str, unfit: &dyn Fn(&Sentence) -> bool| {
-        let skipped: Vec<S> =
-            sentences.extract_if(.., |sentence| unfit(S::borrow(sentence))).collect();
-        if let Some(first) = skipped.first() {
-            let (count, line) = (skipped.len(), first.borrow().line());
-            notes.push(format!(
-                "skipping {count} {role} sentences {cause} (the first on line {line})"
-            ));
+    kept: usize,
+    /// For each cause, the sentences and the line of the first.
+    skipped: [Option<(usize, usize)>; 3],
+}
+
+impl Sieve {
+    pub fn new(role: &'static str, bound: usize, partial: bool) -> Self {
+        Self { role, bound, partial, kept: 0, skipped: [None; 3] }
+    }
+
+    pub fn keeps(&mut self, sentence: &Sentence) -> bool {
+        let causes = [
+            sentence.word_count() > self.bound,
+            sentence.words().all(|word| word.head.is_none()),
+            !self.partial && sentence.heads().is_none(),
+        ];
+        match causes.iter().position(|&holds| holds) {
+            Some(cause) => self.skipped[cause].get_or_insert((0, sentence.line())).0 += 1,
+            None => self.kept += 1,
         }
-    };
-    skip(&format!("of more than {bound} words"), &|sentence| sentence.word_count() > bound);
-    skip("with no heads", &|sentence| sentence.words().all(|word| word.head.is_none()));
-    skip("with unknown heads, which only `compact` learns from", &|sentence| {
-        !partial && sentence.heads().is_none()
-    });
-    ensure!(!sentences.is_empty(), "no {role} sentence is left: {}", notes.join("; "));
-    Ok(sentences)
+        !causes.contains(&true)
+    }
+
+    /// Notes what was skipped, and fails if that was all.
+    pub fn finish(self, notes: &mut Vec<String>) -> Result<()> {
+        let Self { role, bound, .. } = self;
+        let long = format!("of more than {bound} words");
+        let causes =
+            [&long, "with no heads", "with unknown heads, which only `compact` learns from"];
+        for (cause, skipped) in causes.into_iter().zip(self.skipped) {
+            notes.extend(skipped.map(|(count, line)| {
+                format!("skipping {count} {role} sentences {cause} (the first on line {line})")
+            }));
+        }
+        ensure!(self.kept > 0, "no {role} sentence is left: {}", notes.join("; "));
+        Ok(())
+    }
 }
 
 /// Each word's head and relation, with any further roots moved under the first.
-pub fn single_root(sentence: &Sentence, labelled: bool) -> Vec<(u16, &str)> {
+pub fn single_root<'a>(words: &[Word<'a>], labelled: bool) -> Vec<(u16, &'a str)> {
     let mut first_root: Option<(u16, &str)> = None;
-    let arcs =
-        sentence.words().map(|word| match (word.head.unwrap_or(UNKNOWN.into()), first_root) {
-            (0, None) => {
-                first_root = Some((word.id as u16, word.relation));
-                (0, if labelled { word.relation } else { "root" })
-            }
-            (0, Some((root, relation))) => {
-                (root, if labelled && word.relation != relation { word.relation } else { "dep" })
-            }
-            (head, _) => (head as u16, if labelled { word.relation } else { "dep" }),
-        });
+    let arcs = words.iter().map(|word| match (word.head.unwrap_or(UNKNOWN.into()), first_root) {
+        (0, None) => {
+            first_root = Some((word.id as u16, word.relation));
+            (0, if labelled { word.relation } else { "root" })
+        }
+        (0, Some((root, relation))) => {
+            (root, if labelled && word.relation != relation { word.relation } else { "dep" })
+        }
+        (head, _) => (head as u16, if labelled { word.relation } else { "dep" }),
+    });
     arcs.collect()
 }
 

@@ -16,7 +16,7 @@ pub enum Role {
 }
 
 /// A matrix within the flat vector.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tensor {
     start: usize,
     pub rows: usize,

@@ -151,7 +151,7 @@ fn words<'a>(corpus: &'a Corpus, signatures: &[u16], scripts: &mut Scripts) -> V
     let mut counts = BTreeMap::<_, usize>::new();
     for Example { forms, tags, relations, bundles, lemmas, .. } in &corpus.examples {
         for (index, (form, lemma)) in zip(forms, lemmas).enumerate() {
-            let is_known = (lemma != "_" || form == "_") && !lemma.contains(char::is_control);
+            let is_known = (lemma != "_" || &**form == "_") && !lemma.contains(char::is_control);
             let is_piece = piece.is_some_and(|it| relations.get(index + 1) == Some(&(it as u16)));
             if !is_known || is_piece || tags[index] == UNKNOWN {
                 continue;

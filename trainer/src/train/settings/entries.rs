@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use serde::de::DeserializeOwned;
 use toml::{Spanned, Table, Value};
 
@@ -96,10 +96,6 @@ pub fn inherit(entries: Vec<Entry>, parent: &compact::Parent) -> Result<Vec<Entr
     };
     let fixed = read(&parent.fixed)?;
     for Entry { place, key, value } in &entries {
-        ensure!(
-            key != "tokenizer",
-            "{place}: a fine-tuned model keeps its parent's tokenizer: leave it out"
-        );
         if let Some(own) = fixed.iter().find(|own| own.key == *key && own.value != *value) {
             bail!(
                 "{place}: a fine-tuned model keeps its parent's {key}, {}: leave it out",

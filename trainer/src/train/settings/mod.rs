@@ -193,6 +193,11 @@ impl Settings {
         }
     }
 
+    /// The model's language: the one that is set, or else its parent's.
+    pub fn language<'a>(&'a self, parent: Option<&'a compact::Parent>) -> Option<&'a str> {
+        self.common.language.as_deref().or(parent.and_then(|parent| parent.language.as_deref()))
+    }
+
     /// Settings that were written as TOML. Any that an earlier release lacked get their defaults.
     pub fn from_stored(text: &str) -> Result<Self> {
         Self::resolve(parse("its settings", text, None)?, "", &[""; 0], None)

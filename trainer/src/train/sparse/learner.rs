@@ -26,7 +26,7 @@ struct Sample {
 
 impl Sample {
     fn new(example: &Example, decoder: Decoder) -> Self {
-        let forms = [""].into_iter().chain(example.forms.iter().map(String::as_str));
+        let forms = [""].into_iter().chain(example.forms.iter().map(|form| &**form));
         let nodes = forms.enumerate().map(|(node, form)| describe(node, form, &example.tags));
         let mut heads = example.heads.clone();
         if decoder == Decoder::Eisner {

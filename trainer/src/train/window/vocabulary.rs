@@ -36,7 +36,7 @@ impl TableRows {
     pub fn all(corpus: &Corpus, find: impl Fn(u32) -> Option<usize>) -> Vec<Self> {
         let sentences = corpus.examples.iter().map(|example| {
             let words = example.forms.iter().zip(&example.tags);
-            Self::new(words.map(|(form, &tag)| (form.as_str(), Some(tag.into()))), &find)
+            Self::new(words.map(|(form, &tag)| (&**form, Some(tag.into()))), &find)
         });
         sentences.collect()
     }
@@ -84,8 +84,8 @@ impl Vocabulary {
     }
 }
 
-fn forms(corpus: &Corpus) -> impl Iterator<Item = &String> {
-    corpus.examples.iter().flat_map(|example| &example.forms)
+fn forms(corpus: &Corpus) -> impl Iterator<Item = &str> {
+    corpus.examples.iter().flat_map(|example| &example.forms).map(|form| &**form)
 }
 
 /// Of several words with one key, such as numbers, the first in the file counts. A word that the

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use sprig_core::scorer::compact::graph::Input;
 
 use super::adam::Adam;
+use super::anchor::Anchor;
 use super::mixture::Mixture;
 use super::network::{Batch, Design, Dropout, Network, Pass, Stored};
 use super::rounding::{Grids, round_weights};
@@ -27,8 +28,7 @@ pub struct Compact<'a> {
     fixed: &'a [Section],
     tensors: Vec<(Tensor, Optimizer)>,
     adam: Adam,
-    /// The weights that it began with, if it is anchored to them.
-    anchor: Vec<f32>,
+    anchor: Anchor,
     mixture: Mixture<'a>,
     /// The gold sentences, on which the ranges of activations are measured.
     gold: Vec<Sample>,
@@ -74,6 +74,13 @@ impl<'a> Compact<'a> {
         let shard = |_| Shard { pass: Pass::default(), gradients: vec![0.0; layout.values.len()] };
         Ok(Self {
             settings,
+            anchor: Anchor::new(
+                corpus,
+                &network,
+                &vocabulary,
+                layout.values.len(),
+                settings.anchor,
+            ),
             mixture: Mixture::new(run, settings)?,
             gold: corpus.examples.iter().map(|it| vocabulary.sample(it, decoder)).collect(),
             shards: (0..run.shards().min(MAX_SHARDS)).map(shard).collect(),
@@ -81,7 +88,6 @@ impl<'a> Compact<'a> {
             vocabulary,
             network,
             fixed,
-            anchor: if corpus.general.is_empty() { Vec::new() } else { layout.values.clone() },
             adam: Adam::new(layout.values),
         })
     }
@@ -179,10 +185,7 @@ impl Learner for Compact<'_> {
                 rate * schedule,
                 weight_decay,
             );
-            let pull = (rate * schedule * self.settings.anchor).min(1.0);
-            for (value, anchor) in self.adam.values.iter_mut().zip(&self.anchor) {
-                *value += pull * (anchor - *value);
-            }
+            self.anchor.pull(&mut self.adam.values, rate * schedule);
             seen += count;
             epoch.progress.inc(batch.len() as u64)?;
         }

@@ -1,6 +1,7 @@
 //! Training the compact scorer: tree likelihood, plus cross-entropy on tags, relations and bundles.
 
 mod adam;
+mod anchor;
 mod budget;
 mod encoder;
 mod heads;

@@ -52,7 +52,7 @@ pub struct Settings {
     pub terse: f32,
     /// Each epoch of fine-tuning adds this many words of general text for each other one.
     pub general: f32,
-    /// The share of its way from the parent that a weight is drawn back, for each unit of the rate.
+    /// With such text, how hard the weights are drawn back to the parent's: as `weight_decay` is to zero.
     pub anchor: f32,
 }
 
@@ -93,7 +93,7 @@ impl Default for Settings {
             silver_ratio: 2.0,
             terse: 0.0,
             general: 1.0,
-            anchor: 0.0,
+            anchor: 10.0,
         }
     }
 }

@@ -4,6 +4,8 @@ import json
 from os.path import commonprefix
 
 CASES = {"lower": str.lower, "same": str, "capital": str.capitalize}
+# The rule that gives `_` for any word.
+BLANK = json.dumps(("same", 1 << 30, "_"))
 
 
 def rule(form: str, lemma: str) -> str:

@@ -12,6 +12,7 @@ import torch
 from torch import nn
 from transformers import AutoModel, AutoTokenizer
 
+from . import lemmas
 from .batches import Batch, Splitter
 from .treebank import InputError, Sentence
 
@@ -132,6 +133,11 @@ def read(path: Path) -> dict[str, Any]:
         raise InputError(problem) from error
     if not isinstance(saved, dict) or "shape" not in saved:
         raise InputError(problem)
+    if "tags" in saved["shape"]:
+        # Sprig 0.1's teacher has only tags. Its other columns get one label each, which is `_`.
+        saved["shape"]["columns"] = [saved["shape"].pop("tags"), ["_\t_"], [lemmas.BLANK]]
+        for name in ("tagger.weight", "tagger.bias"):
+            saved["weights"][name] = torch.cat([saved["weights"][name], saved["weights"][name][:2]])
     return saved
 
 

@@ -118,8 +118,8 @@ def train(train_path: Path, dev_path: Path, output: Path, settings: Settings) ->
     done, best = 0, -1.0
     if checkpoint.exists():
         saved = read(checkpoint)
-        if saved["recipe"] != recipe:
-            raise InputError(f"{checkpoint}: made with other settings or trees; delete it")
+        if saved["recipe"] != recipe or saved["shape"] != asdict(shape):
+            raise InputError(f"{checkpoint}: made with other settings, trees or columns; delete it")
         network.load_state_dict(saved["weights"])
         optimizer.load_state_dict(saved["optimizer"])
         done, best = saved["done"], saved["best"]

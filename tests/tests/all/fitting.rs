@@ -132,8 +132,10 @@ fn general_text_keeps_a_model_from_forgetting() {
     });
     assert!(2.0 * mixed < alone, "{mixed} {alone}");
 
-    let log = log_of(&[&train[..], &["--set=language=fr"]].concat());
-    assert!(log.contains("warning: no general text ships for the language fr"), "{log}");
+    let train = ["train", "--init=pt", "--train", &trees, "-o", &child, "--epochs=1"];
+    let log = log_of(&[&train[..], &["--set=language=en", "--set=tokenizer.copies=0"]].concat());
+    assert!(log.contains("warning: no general text ships for the language pt"), "{log}");
+    assert!(log.contains("replaces the parent's tokenizer"), "{log}");
 }
 
 #[test]

@@ -157,7 +157,8 @@ impl Checkpoint {
         }
         ensure!(
             self.data == fresh.data,
-            "the checkpoint was made from other sentences, models or vectors: {FIX}"
+            "the checkpoint was made from other sentences, models or vectors: {FIX}. If a shipped \
+             model has changed since, give its earlier file as --init or --teacher"
         );
         Ok(())
     }

@@ -9,7 +9,8 @@ use crate::plot::{self, Axis, Panel};
 pub type Curve = (String, Vec<(f64, DevScores)>);
 
 /// An SVG with a line for each stage.
-pub fn plot_curves(curves: &[Curve]) -> Result<String> {
+pub fn plot_curves(curves: &[Curve], dev_is_gold: bool) -> Result<String> {
+    let measure = if dev_is_gold { "Dev" } else { "Agreement with the teacher:" };
     let lines = |value: fn(&(f64, DevScores)) -> f64| -> Vec<Vec<(usize, f64)>> {
         curves.iter().map(|(_, epochs)| (1..).zip(epochs.iter().map(value)).collect()).collect()
     };
@@ -18,8 +19,8 @@ pub fn plot_curves(curves: &[Curve]) -> Result<String> {
     let range = plot::percent_range(las.iter().flatten().map(|point| point.1));
     let panels = [
         Panel { title: "Training loss for a word".into(), lines: loss, range: 0.0..1.05 * highest },
-        Panel { title: "Dev UAS (%)".into(), lines: uas, range: range.clone() },
-        Panel { title: "Dev LAS (%)".into(), lines: las, range },
+        Panel { title: format!("{measure} UAS (%)"), lines: uas, range: range.clone() },
+        Panel { title: format!("{measure} LAS (%)"), lines: las, range },
     ];
     let last = curves.iter().map(|(_, epochs)| epochs.len()).max().unwrap_or(1);
     let axis = Axis { title: "Epoch", last, label: |epoch| epoch.to_string() };

@@ -3,7 +3,8 @@
 use anyhow::Result;
 use sprig_core::Columns;
 
-use super::DevScores;
+use super::corpus::UNKNOWN;
+use super::{Corpus, DevScores};
 use crate::parse::{Input, Options};
 use crate::treebank::{self, Sentence};
 use crate::{Observer, OwnedModel};
@@ -14,6 +15,9 @@ const SAMPLES: [(&str, &str); 1] = [("en", include_str!("../../samples/en.txt"))
 /// One sentence in so many is held out, to measure what is lost.
 const HELD_OUT: usize = 16;
 
+/// Where more of the gold words have a new label, the treebank may follow other conventions.
+const MANY_NEW_PERCENT: usize = 20;
+
 /// The parent's trees for its language's sample.
 #[derive(Default)]
 pub struct General {
@@ -22,23 +26,18 @@ pub struct General {
 }
 
 impl General {
-    /// Without a sample of the `language`, it has no trees, and warns of that.
+    /// The trees, unless no sample is in both the parent's language and the tuned model's `language`.
     pub fn label(
         parent: &OwnedModel,
         language: Option<&str>,
         observer: &dyn Observer,
-    ) -> Result<Self> {
-        let Some(&(_, text)) = SAMPLES.iter().find(|sample| Some(sample.0) == language) else {
-            let cause = match language {
-                Some(language) => format!("no general text ships for the language {language}"),
-                None => "the parent states no language (for English, --set language=en)".into(),
-            };
-            observer.warn(format_args!(
-                "{cause}, so the model may forget ordinary text: give some with --text, \
-                 and the parent as --teacher"
-            ));
-            return Ok(Self::default());
+    ) -> Result<Option<Self>> {
+        let is_in = |sample: &str, code: &str| code.split(['-', '_']).next() == Some(sample);
+        let suits = |(sample, _): &&(&str, &str)| {
+            language.is_some_and(|it| is_in(sample, it))
+                && parent.model().language().is_none_or(|it| is_in(sample, it))
         };
+        let Some(&(_, text)) = SAMPLES.iter().find(suits) else { return Ok(None) };
         let options =
             Options { text: Some(text.into()), input: Some(Input::Lines), ..Options::default() };
         let mut output = Vec::new();
@@ -46,7 +45,38 @@ impl General {
         let (mut trees, mut numbers) = (treebank::from_text(&String::from_utf8(output)?)?, 1..);
         let is_held_out = |_: &mut _| numbers.next().is_some_and(|number| number % HELD_OUT == 0);
         let held_out = trees.extract_if(.., is_held_out).collect();
-        Ok(Self { trees, held_out })
+        Ok(Some(Self { trees, held_out }))
+    }
+
+    /// Warns that there is no sample for a parent of this language.
+    pub fn warn_of_none(language: Option<&str>, observer: &dyn Observer) {
+        let cause = match language {
+            Some(language) => format!("no general text ships for the language {language}"),
+            None => "the parent states no language (for English, --set language=en)".into(),
+        };
+        observer.warn(format_args!(
+            "{cause}, so the model may forget ordinary text: give some with --text and the \
+             parent as --teacher, or --set general=0"
+        ));
+    }
+
+    /// Warns if the gold trees seem to follow other conventions than the parent's, which these teach.
+    pub fn warn_of_clash(corpus: &Corpus, observer: &dyn Observer) {
+        let Some(parent) = corpus.parent.as_ref().filter(|_| !corpus.general.is_empty()) else {
+            return;
+        };
+        let is_new =
+            |label: u16, known: &[String]| label != UNKNOWN && usize::from(label) >= known.len();
+        let labels = corpus.examples.iter().flat_map(|it| it.tags.iter().zip(&it.relations));
+        let new =
+            labels.filter(|it| is_new(*it.0, &parent.tags) || is_new(*it.1, &parent.relations));
+        let percent = 100 * new.count() / corpus.words().max(1);
+        if percent > MANY_NEW_PERCENT {
+            observer.warn(format_args!(
+                "{percent}% of the words have a tag or a relation that the parent lacks, and general \
+                 text teaches the parent's: if yours replace those, --set general=0"
+            ));
+        }
     }
 
     /// Notes how far the tuned model has moved from its parent.

@@ -84,12 +84,9 @@ impl Training {
             settings.common.language = settings.common.language.or(folder.language);
             choose_decoder(&mut settings, &sources.gold, observer);
         }
-        let mut general = General::default();
-        if let (Some(init), Scorer::Compact(compact)) = (&init, &settings.scorer) {
-            let language = settings.language(sources.parent.as_ref());
-            general = General::label(init, language, observer).or_kind(ErrorKind::Data)?;
-            sources.general = general.trees.drain(..).filter(|_| compact.general > 0.0).collect();
-        }
+        let general = self
+            .general(init.as_ref(), &settings, &mut sources, observer)
+            .or_kind(ErrorKind::Data)?;
         // The corpus drops the dev sentences that an epoch cannot be scored on.
         let dev = sources.dev.clone();
         let corpus = Corpus::gather(sources, &settings).or_kind(ErrorKind::Data)?;
@@ -114,6 +111,29 @@ impl Training {
     fn parent(&self, init: Option<&OwnedModel>) -> Result<Option<Parent>> {
         let Some((path, init)) = self.init.as_ref().zip(init) else { return Ok(None) };
         Parent::read(init.model()).map(Some).with_context(|| format!("--init {}", path.display()))
+    }
+
+    /// Puts general text among the `sources`, where the settings ask for it and the parent has any.
+    fn general(
+        &self,
+        init: Option<&OwnedModel>,
+        settings: &Settings,
+        sources: &mut Sources,
+        observer: &dyn Observer,
+    ) -> Result<General> {
+        let (Some(init), Scorer::Compact(compact)) = (init, &settings.scorer) else {
+            return Ok(General::default());
+        };
+        let (language, is_wanted) =
+            (settings.language(sources.parent.as_ref()), compact.general > 0.0);
+        let general = General::label(init, language, observer)?;
+        let has_own = !self.text.is_empty() && self.teacher == self.init;
+        if general.is_none() && is_wanted && !has_own {
+            General::warn_of_none(init.model().language().or(language), observer);
+        }
+        let mut general = general.unwrap_or_default();
+        sources.general = general.trees.drain(..).filter(|_| is_wanted).collect();
+        Ok(general)
     }
 
     fn has_gold(&self) -> bool {
@@ -179,15 +199,16 @@ impl Training {
         parent: Option<Parent>,
         observer: &'a dyn Observer,
     ) -> Result<Sources<'a>> {
-        let open =
-            |paths: &[PathBuf]| paths.iter().map(TextReader::open).collect::<Result<Vec<_>>>();
-        let gold = trees(open(&[&folder.train[..], &self.train].concat())?, observer)
-            .collect::<Result<_>>()?;
-        let dev = open(&[&folder.dev, self.dev.as_slice()].concat())?;
-        let dev = (!dev.is_empty()).then(|| trees(dev, observer).collect()).transpose()?;
-        let mut silver = open(&self.silver)?;
-        silver.extend(self.labelled_text(observer)?);
-        let silver = (!silver.is_empty()).then(|| Box::new(trees(silver, observer)) as _);
+        let read = |paths: Vec<PathBuf>| {
+            trees(paths.into_iter().map(TextReader::open), observer).collect::<Result<Vec<_>>>()
+        };
+        let gold = read([&folder.train[..], &self.train].concat())?;
+        let dev = [&folder.dev, self.dev.as_slice()].concat();
+        let dev = (!dev.is_empty()).then(|| read(dev)).transpose()?;
+        let labelled = self.labelled_text(observer)?;
+        let has_silver = labelled.is_some() || !self.silver.is_empty();
+        let silver = self.silver.clone().into_iter().map(TextReader::open).chain(labelled.map(Ok));
+        let silver = has_silver.then(|| Box::new(trees(silver, observer)) as _);
         Ok(Sources { gold, silver, dev, parent, general: Vec::new() })
     }
 
@@ -237,7 +258,10 @@ impl Training {
             run.note(format_args!("wrote {} ({} bytes)", path.display(), bytes.len()));
         }
         if let Some(path) = &self.plot {
-            files::write_whole(path, super::plot_curves(&run.curves)?.as_bytes())?;
+            files::write_whole(
+                path,
+                super::plot_curves(&run.curves, run.corpus.dev_is_gold)?.as_bytes(),
+            )?;
         }
         if let Some(path) = self.checkpoint().filter(|path| path.exists()) {
             std::fs::remove_file(&path)
@@ -249,29 +273,35 @@ impl Training {
 
 /// Streams the files' trees, and warns of each file in which some have lost their words.
 fn trees(
-    files: Vec<TextReader>,
+    files: impl Iterator<Item = Result<TextReader>>,
     observer: &dyn Observer,
 ) -> impl Iterator<Item = Result<Sentence>> {
-    files.into_iter().flat_map(move |file| {
-        let (name, mut blank) = (file.name().to_owned(), None);
-        let mut trees = treebank::trees(file);
-        std::iter::from_fn(move || match trees.next() {
-            Some(Ok(tree)) => {
-                if tree.word_count() > 1 && tree.words().all(|word| word.form == "_") {
-                    blank.get_or_insert((tree.line(), 0)).1 += 1;
-                }
-                Some(observer.check().map(|()| tree).map_err(Into::into))
+    files.flat_map(move |file| {
+        let (file, error) =
+            file.map_or_else(|error| (None, Some(error)), |file| (Some(file), None));
+        file.into_iter().flat_map(move |file| trees_of(file, observer)).chain(error.map(Err))
+    })
+}
+
+fn trees_of(file: TextReader, observer: &dyn Observer) -> impl Iterator<Item = Result<Sentence>> {
+    let (name, mut blank) = (file.name().to_owned(), None);
+    let mut trees = treebank::trees(file);
+    std::iter::from_fn(move || match trees.next() {
+        Some(Ok(tree)) => {
+            if tree.word_count() > 1 && tree.words().all(|word| word.form == "_") {
+                blank.get_or_insert((tree.line(), 0)).1 += 1;
             }
-            None => {
-                let (line, count) = blank.take()?;
-                observer.warn(format_args!(
-                    "{name}:{line}: every form is _, in {count} of its sentences: \
-                         put their words back, or remove them"
-                ));
-                None
-            }
-            error => error,
-        })
+            Some(observer.check().map(|()| tree).map_err(Into::into))
+        }
+        None => {
+            let (line, count) = blank.take()?;
+            observer.warn(format_args!(
+                "{name}:{line}: every form is _, in {count} of its sentences: \
+                 put their words back, or remove them"
+            ));
+            None
+        }
+        error => error,
     })
 }
 
@@ -312,6 +342,11 @@ fn describe(corpus: &Corpus, settings: &Settings, observer: &dyn Observer) {
         if seen < corpus.silver.len() {
             observer.warn(format_args!("training reaches only {seen} of them: raise silver_ratio"));
         }
+    }
+    General::warn_of_clash(corpus, observer);
+    if corpus.parent.is_some() && settings.explicit.contains("tokenizer") {
+        observer
+            .warn("a `tokenizer` setting replaces the parent's tokenizer by one from these trees");
     }
     corpus.notes.iter().for_each(|note| observer.note(note));
 }

@@ -39,6 +39,10 @@ impl Anchor {
         Self { values, strength: strength * share.min(1.0) }
     }
 
+    pub fn holds(&self) -> bool {
+        self.strength > 0.0
+    }
+
     /// Follows a step of this `rate`.
     pub fn pull(&self, values: &mut [f32], rate: f32) {
         let share = (rate * self.strength).min(1.0);

@@ -197,6 +197,13 @@ impl Encoding {
         );
     }
 
+    /// The greatest magnitude in the sum of the layers, at any depth.
+    pub fn largest_residual(&self) -> f32 {
+        let norms = self.layers.iter().map(|layer| &layer.norm).chain([&self.last_norm]);
+        let rows = norms.flat_map(|it| zip(it.unmasked.chunks(it.mask.width), &it.scales));
+        rows.flat_map(|(row, scale)| row.iter().map(move |it| it.abs() / scale)).fold(0.0, f32::max)
+    }
+
     /// Adds the encoder's gradients to `gradients`.
     pub fn backward(
         &mut self,

@@ -7,6 +7,7 @@ use sprig_core::scorer::compact::graph::Input;
 
 use super::adam::Adam;
 use super::anchor::Anchor;
+use super::balance::even_channels;
 use super::mixture::Mixture;
 use super::network::{Batch, Design, Dropout, Network, Pass, Stored};
 use super::rounding::{Grids, round_weights};
@@ -30,8 +31,8 @@ pub struct Compact<'a> {
     adam: Adam,
     anchor: Anchor,
     mixture: Mixture<'a>,
-    /// The gold sentences, on which the ranges of activations are measured.
-    gold: Vec<Sample>,
+    /// The sentences on which the ranges of activations are measured: gold, and general.
+    surveyed: Vec<Sample>,
     shards: Vec<Shard>,
 }
 
@@ -82,7 +83,12 @@ impl<'a> Compact<'a> {
                 settings.anchor,
             ),
             mixture: Mixture::new(run, settings)?,
-            gold: corpus.examples.iter().map(|it| vocabulary.sample(it, decoder)).collect(),
+            surveyed: corpus
+                .examples
+                .iter()
+                .chain(&corpus.general)
+                .map(|it| vocabulary.sample(it, decoder))
+                .collect(),
             shards: (0..run.shards().min(MAX_SHARDS)).map(shard).collect(),
             tensors: layout.tensors.into_iter().map(optimizer).collect(),
             vocabulary,
@@ -133,8 +139,12 @@ impl Learner for Compact<'_> {
         let left = (epoch.count - epoch.index - 1) as f32;
         let mut rounded = (left < self.settings.rounding * epoch.count as f32).then(Vec::new);
         if rounded.is_some() {
-            let survey = Pass::survey(&self.network, &self.adam.values, &self.gold);
-            self.network.grids = Grids::new(&self.network, &survey);
+            let survey = |values: &[f32]| Pass::survey(&self.network, values, &self.surveyed);
+            // An anchor holds the weights on their parent's scales.
+            if !self.anchor.holds() {
+                even_channels(&self.network, &survey(&self.adam.values), &mut self.adam.values);
+            }
+            self.network.grids = Grids::new(&self.network, &survey(&self.adam.values));
         }
         let total = words(&order);
         let (mut rest, mut seen, mut loss) = (&order[..], 0, 0.0_f64);
@@ -194,12 +204,12 @@ impl Learner for Compact<'_> {
     }
 
     fn sections(&self) -> Result<Vec<Section>> {
-        let Self { network, adam, vocabulary, gold, fixed, .. } = self;
+        let Self { network, adam, vocabulary, surveyed, fixed, .. } = self;
         let mut values = adam.values.clone();
         if self.settings.rounding > 0.0 {
             round_weights(network, &adam.values, &mut values);
         }
-        Ok([&section::write(network, &values, vocabulary, gold)?, *fixed].concat())
+        Ok([&section::write(network, &values, vocabulary, surveyed)?, *fixed].concat())
     }
 
     fn save(&self) -> Result<Vec<u8>> {

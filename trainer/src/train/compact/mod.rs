@@ -2,6 +2,7 @@
 
 mod adam;
 mod anchor;
+mod balance;
 mod budget;
 mod encoder;
 mod heads;

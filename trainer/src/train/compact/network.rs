@@ -270,15 +270,19 @@ impl Pass {
 
     /// The magnitude at which int8 clips an input.
     pub fn range(&self, input: Input) -> f32 {
+        activation_range(self.input(input))
+    }
+
+    pub fn input(&self, input: Input) -> &[f32] {
         let Self { encoding, scoring } = self;
-        activation_range(match input {
+        match input {
             Input::Embedded => &encoding.embedded,
             Input::Convolved(depth) => &encoding.layers[depth].convolved,
             Input::Pooled(depth) => &encoding.layers[depth].pooled,
             Input::Encoded => &encoding.encoded,
             Input::Hidden(Width::Morphology) => &scoring.bundles.hidden,
             Input::Hidden(_) => &scoring.relations.hidden,
-        })
+        }
     }
 
     /// Adds the gradient of the batch's summed loss to `gradients`, and returns that loss.

@@ -4,6 +4,7 @@ use anyhow::Result;
 use sprig_core::scorer::compact::graph::{self, Input, Width};
 use sprig_core::scorer::sections::compact as kinds;
 
+use super::balance::residual_gain;
 use super::network::{Network, Part, Pass, Stored, gain};
 use super::vocabulary::{Sample, Vocabulary};
 use crate::export::{LayerWriter, Section};
@@ -19,6 +20,11 @@ pub fn write(
     samples: &[Sample],
 ) -> Result<Vec<Section>> {
     let pass = Pass::survey(network, values, samples);
+    let (values, residual) = (&mut values.to_vec(), residual_gain(&pass));
+    let terms = network.context.iter().map(|layer| layer.output).chain([network.embedder.input]);
+    for row in terms.flat_map(|linear| [linear.weights.range(), linear.bias.range()]) {
+        values[row].iter_mut().for_each(|value| *value *= residual);
+    }
     let (depth, mut sections) = (network.context.len() as u8, Vec::new());
     for Part { kind, stored } in &network.parts {
         let mut layers = LayerWriter::default();

@@ -142,7 +142,12 @@ fn core_scores<A: CompactLayers>(math: A, model: &Model, forms: &[Form]) -> Vec<
 #[test]
 fn the_core_scores_arcs_as_the_trainer_does() {
     let (settings, corpus) = &corpus();
-    let fixture = Fixture::new(corpus, &Settings::default(), Decoder::Eisner);
+    let mut fixture = Fixture::new(corpus, &Settings::default(), Decoder::Eisner);
+    // The sum of the layers then goes far beyond Q8's range.
+    let Network { embedder, context, .. } = &fixture.network;
+    for linear in context.iter().map(|layer| &layer.output).chain([&embedder.input]) {
+        linear.rows().flatten().for_each(|at| fixture.layout.values[at] *= 1000.0);
+    }
     let Fixture { vocabulary, network, layout, samples } = &fixture;
     let expected = fixture.add_gradients(&layout.values, Dropout::default()).0.scoring.arcs;
     let sections = section::write(network, &layout.values, vocabulary, samples).unwrap();
@@ -160,6 +165,19 @@ fn the_core_scores_arcs_as_the_trainer_does() {
             "{integers:?} {expected:?}"
         );
     }
+}
+
+#[test]
+fn evening_the_channels_changes_no_result() {
+    let (_, corpus) = &corpus();
+    let fixture = Fixture::new(corpus, &Settings::default(), Decoder::Eisner);
+    let (survey, loss, _) = fixture.add_gradients(&fixture.layout.values, Dropout::default());
+    let mut evened = fixture.layout.values.clone();
+    super::balance::even_channels(&fixture.network, &survey, &mut evened);
+    let (after, same_loss, _) = fixture.add_gradients(&evened, Dropout::default());
+    assert!((loss - same_loss).abs() < 1e-3, "{loss} {same_loss}");
+    let pooled = sprig_core::scorer::compact::graph::Input::Pooled(0);
+    assert!(after.range(pooled) < survey.range(pooled));
 }
 
 const NARROW: [&str; 4] = ["linear_bits=7", "embedding_bits=4", "rounding=0.5", "optimizer=muon"];

@@ -28,6 +28,9 @@ use crate::treebank::{Sentence, TagColumn};
 /// Stands for a tag, head or relation that the treebank leaves blank. Only `compact` meets it.
 pub const UNKNOWN: u16 = loss::UNKNOWN_HEAD;
 
+/// So many model-labelled sentences have a say in which column the tags come from.
+const FIRST_SILVER: usize = 1000;
+
 /// What a run learns from, and what it is scored on.
 pub struct Corpus {
     pub examples: Vec<Example>,
@@ -103,9 +106,10 @@ impl Corpus {
         let trees = Vec::from_iter(sentences.iter().filter(|tree| sieve.keeps(tree)));
         sieve.finish(&mut notes)?;
 
+        let first = silver.iter_mut().flatten().take(FIRST_SILVER).collect::<Result<Vec<_>>>()?;
         let column = match &parent {
             Some(parent) => parent.column,
-            None => tag_column(&trees, &dev, settings)?,
+            None => tag_column(&[trees.clone(), first.iter().collect()].concat(), &dev, settings)?,
         };
         let columns = labels::columns(&trees, column, parent.as_ref(), settings)?;
         let mut drafts = Drafts::new(settings, column, columns);
@@ -115,7 +119,7 @@ impl Corpus {
         }
         if let Some(silver) = silver {
             let mut sieve = Sieve::new("model-labelled", bound, partial);
-            for tree in silver {
+            for tree in first.into_iter().map(Ok).chain(silver) {
                 if let Some(tree) = Some(tree?).filter(|tree| sieve.keeps(tree)) {
                     drafts.add(&tree);
                 }

@@ -69,7 +69,21 @@ impl Observer for Line {
                 let &EpochReport { stage, epoch, epochs, loss, tags, uas, las, time, .. } = report;
                 let (stage, seconds, line) =
                     (stage.to_owned(), time.as_secs_f64(), report.to_string());
-                self.send("epoch", (stage, epoch, epochs, loss, tags, uas, las, seconds, line));
+                self.send(
+                    "epoch",
+                    (
+                        stage,
+                        epoch,
+                        epochs,
+                        loss,
+                        tags,
+                        uas,
+                        las,
+                        seconds,
+                        line,
+                        report.is_agreement,
+                    ),
+                );
                 // This one is taken only after the callback has returned, which may cancel.
                 self.send("pause", ());
             }

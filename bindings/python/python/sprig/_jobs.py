@@ -21,6 +21,8 @@ class Epoch(NamedTuple):
     las: float | None
     seconds: float
     line: str
+    is_agreement: bool
+    """Whether dev is a teacher's trees, so that the scores are agreement and not accuracy."""
 
     def __str__(self) -> str:
         return self.line

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::support::{Scratch, matrix_weights, root, run, succeeds, treebank};
+use crate::support::{Scratch, bare_weights, root, run, succeeds, treebank};
 
 /// Parses `input`, and gives the F1 of each of `eval`'s measures against `gold`.
 fn scores(model: &str, input: &str, gold: &str) -> impl Fn(&str) -> f64 + use<> {
@@ -20,8 +20,8 @@ fn en_from_gold_tokens_and_against_float() {
     let Some(dev) = treebank("en_ewt", "dev") else { return };
     let (int8, float) = (scores("en", &dev, &dev), scores("en-float", &dev, &dev));
     assert!(int8("las") >= 84.0 && int8("upos") >= 95.0, "{} {}", int8("las"), int8("upos"));
-    assert!(float("las") - int8("las") <= 0.3, "{} {}", float("las"), int8("las"));
-    succeeds(&["compare", "en-float", "en", &dev, "--min-agreement=98"], "");
+    assert!(float("las") - int8("las") <= 0.15, "{} {}", float("las"), int8("las"));
+    succeeds(&["compare", "en-float", "en", &dev, "--min-agreement=98.5"], "");
 }
 
 #[test]
@@ -30,7 +30,9 @@ fn en_from_raw_text() {
     let scratch = Scratch::new();
     let text = Command::new(root().join("tools/plain-text")).arg(&dev).output().unwrap().stdout;
     let score = scores("en", &scratch.file("dev.txt", text), &dev);
-    for (measure, floor) in [("las", 80.5), ("words", 98.7), ("sentences", 84.0)] {
+    for (measure, floor) in
+        [("words", 99.12), ("sentences", 89.71), ("lemmas", 96.5), ("ufeats", 95.3), ("xpos", 94.8)]
+    {
         assert!(score(measure) >= floor, "{measure} is {}", score(measure));
     }
 }
@@ -39,16 +41,13 @@ fn en_from_raw_text() {
 fn each_model_keeps_its_size_and_its_las_from_tokens_text_and_speech() {
     // The most KiB of file and matrix weights, and the least LAS.
     let models = [
-        ("en-nano", 160, 75_000, [85.5, 82.5, 82.0]),
-        ("en", 704, 160_000, [88.0, 85.0, 84.5]),
-        ("en-large", 4096, 1_000_000, [89.5, 86.5, 86.5]),
+        ("en-nano", 160, 75_000, [87.6, 85.1, 84.3]),
+        ("en", 640, 160_000, [89.4, 87.5, 86.5]),
+        ("en-large", 3417, 1_000_000, [90.2, 88.3, 87.7]),
     ];
     for (model, kibibytes, weights, _) in models {
         let file = root().join(format!("models/{model}.sprig")).metadata().unwrap();
-        assert!(
-            file.len() <= kibibytes << 10 && matrix_weights(model) <= weights.into(),
-            "{model}"
-        );
+        assert!(file.len() <= kibibytes << 10 && bare_weights(model) <= weights.into(), "{model}");
     }
     let workspace = |file, words| sprig_core::Model::open(file).unwrap().workspace_size(words);
     assert!(

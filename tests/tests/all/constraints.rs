@@ -179,7 +179,7 @@ fn keep_takes_given_values_as_constraints() {
         assert_eq!((words[2].head, words[2].relation, words[2].upos), (Some(4), "amod", "X"));
     }
     let output = succeeds(&KEEP, partial(&[(1, "OWN", "_", "actor")]));
-    assert!(output.contains("1\tShe\t_\tOWN\t_\t_\t2\tactor\t"), "{output}");
+    assert!(output.contains("1\tShe\tshe\tOWN\t") && output.contains("\t2\tactor\t"), "{output}");
 
     let crossing = partial(&[(1, "_", "4", "_"), (2, "_", "6", "_"), (5, "_", "7", "_")]);
     let outcome = trainer(&KEEP).write_stdin(crossing.clone() + &partial(&[])).assert().code(1);

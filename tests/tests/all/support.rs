@@ -197,3 +197,13 @@ pub fn matrix_weights(model: &str) -> f64 {
 pub fn log_of(arguments: &[&str]) -> String {
     String::from_utf8(trainer(arguments).assert().success().get_output().stderr.clone()).unwrap()
 }
+
+/// Asks for tags and trees alone.
+pub const BARE: &str = "--without=lemmas,xpos,features";
+
+/// The matrix weights behind a model's tags and trees.
+pub fn bare_weights(model: &str) -> f64 {
+    let scratch = Scratch::new();
+    succeeds(&["export", model, BARE, "--output", &scratch.path("bare.sprig")], "");
+    matrix_weights(&scratch.path("bare.sprig"))
+}

@@ -5,7 +5,7 @@ use sprig_trainer::treebank;
 
 use super::{KEYS, PARAGRAPH, sentence_of};
 use crate::support::{
-    self, SMALL_SPARSE, SMALL_WINDOW, Scratch, fails, first_sentences, small_model, trainer,
+    self, BARE, SMALL_SPARSE, SMALL_WINDOW, Scratch, fails, first_sentences, small_model, trainer,
 };
 
 const EMULATE: [&str; 3] = ["device", "--emulate", "stm32f405"];
@@ -113,10 +113,10 @@ fn two_hundred_dev_sentences_give_the_hosts_bytes_within_the_budget() {
     let Some(inputs) = dev_sentences(64) else { return };
     for (kind, input) in inputs {
         println!("--input {kind}");
-        let (trees, messages) = same_as_host(&["--max-words", "64", "--input", kind], &input);
+        let (trees, messages) = same_as_host(&["--max-words", "64", "--input", kind, BARE], &input);
         assert!(kind == "text" || trees.split_terminator("\n\n").count() == 200, "{messages}");
         assert_within_budget(&messages);
-        assert!(figure(&messages, "speed: ") as f64 <= 1.8 * support::matrix_weights("en"));
+        assert!(figure(&messages, "speed: ") as f64 <= 1.8 * support::bare_weights("en"));
     }
 }
 
@@ -127,7 +127,7 @@ fn a_sentence_past_the_bound_is_refused_and_the_next_is_parsed() {
     assert!(trees.contains(KEYS) && !trees.contains("sheep"));
     assert!(messages.contains("has 12 words, and the bound is 8"), "{messages}");
 
-    let message = fails(&[&EMULATE[..], &["--max-words", "120"]].concat(), KEYS);
+    let message = fails(&[&EMULATE[..], &["--max-words", "120", BARE]].concat(), KEYS);
     let needed = sprig_core::Model::open(sprig_models::EN).unwrap().workspace_size(120);
     assert!(message.contains("the workspace has") && message.contains(&format!("needs {needed}")));
 }

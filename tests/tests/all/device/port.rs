@@ -8,7 +8,7 @@ use serialport::{SerialPort, TTYPort};
 use sprig_trainer::device::{Build, Emulator, Firmware, Line, STM32F405};
 
 use super::{KEYS, PARAGRAPH};
-use crate::support::{Scratch, fails, succeeds};
+use crate::support::{BARE, Scratch, fails, succeeds};
 
 /// Boots a board with this flash, and runs `host` with the path of its serial port.
 fn with_board(flash: &[u8], host: impl FnOnce(&str) + Send) {
@@ -31,7 +31,8 @@ fn with_board(flash: &[u8], host: impl FnOnce(&str) + Send) {
 
 #[test]
 fn a_port_gives_the_hosts_bytes_run_after_run() {
-    let expected = succeeds(&["parse"], PARAGRAPH);
+    // The default firmware has no columns.
+    let expected = succeeds(&["parse", BARE], PARAGRAPH);
     with_board(sprig_models::EN, |port| {
         assert_eq!(succeeds(&["device", "--port", port], PARAGRAPH), expected);
         assert_eq!(succeeds(&["device", "--port", port, "--model", "en"], PARAGRAPH), expected);

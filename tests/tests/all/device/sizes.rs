@@ -5,7 +5,7 @@ use std::fs;
 use indicatif::HumanCount;
 
 use super::emulated::{figure, same_on};
-use crate::support::{root, sample_text};
+use crate::support::{BARE, root, sample_text};
 
 const BUILDS: [(&str, &str, &str); 4] = [
     ("stm32f405", "en", "64"),
@@ -24,7 +24,7 @@ fn size_report() {
     let mut grown = Vec::new();
     for (board, model, bound) in BUILDS {
         let (_, messages) =
-            same_on(board, &["--model", model, "--max-words", bound], &sample_text());
+            same_on(board, &["--model", model, "--max-words", bound, BARE], &sample_text());
         let (flash, ram) = messages.split_once("flash: ").unwrap().1.split_once("RAM: ").unwrap();
         let measured = [
             figure(flash, "bytes ("),

@@ -135,4 +135,5 @@ class Lab:
 def parse_arguments(source: str, model: str) -> tuple[str, ...]:
     """`source` is one of the user's files, or a relative path to the trainer's own CoNLL-U."""
     layout = "malt" if Path(source).is_absolute() and is_malt(Path(source)) else "conllu"
-    return ("parse", source, "--model", model, "--input", layout, "--threads", "1")
+    bare = "--without=lemmas,xpos,features"
+    return ("parse", source, "--model", model, "--input", layout, "--threads", "1", bare)

@@ -20,8 +20,11 @@ pub fn put(page: &mut Page, sentence: &Tokenized) {
         page.put("  (").put_probability(confidence, 2).put(")");
     }
     page.put("\n");
+    let is_filled =
+        |&&column: &&Column| words.iter().any(|it| it.column(column).is_some_and(|it| it != "_"));
+    let filled = Vec::from_iter(Column::ALL.iter().filter(is_filled));
     let cells = |word: &Word| {
-        let labels = Column::ALL.iter().filter_map(|&column| word.column(column));
+        let labels = filled.iter().filter_map(|&&column| word.column(column));
         Vec::from_iter(
             [word.form, word.tag, word.relation].into_iter().chain(labels).map(printable),
         )

@@ -19,7 +19,7 @@ use sprig_core::include_model;
 #[cfg(feature = "pt")]
 pub use sprig_models_pt::PT;
 
-/// English, in int8.
+/// English in 640 KiB, with lemmas, XPOS and features for a program that asks for them.
 pub static EN: &[u8] = include_model!("../en.sprig");
 
 /// English in 160 KiB, for chips with 16 KiB of RAM.

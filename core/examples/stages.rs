@@ -42,12 +42,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// The kernel's multiply-accumulates a nanosecond, on long rows that stay in the first cache.
+/// The kernel's multiply-accumulates a nanosecond in seven bits, on long rows that stay in the first cache.
 fn peak() -> Option<f64> {
     const CALLS: usize = 2000;
     let (rows, inputs, outputs) = (16, 384, 48);
     let data = vec![1; Matrix::bytes(outputs, inputs)?];
-    let (matrix, input) = (Matrix::new(&data, outputs, inputs)?, vec![1; rows * inputs]);
+    let (matrix, input) =
+        (Matrix::new(&data, outputs, inputs)?.in_seven_bits(), vec![1; rows * inputs]);
     let (kernel, mut output) = (Kernel::fastest(), vec![0; rows * outputs]);
     let round = |_| {
         let start = Instant::now();

@@ -1,9 +1,14 @@
 """A lemma as a rule that edits its word, so that a classifier can choose it."""
 
 import json
+from collections.abc import Callable
 from os.path import commonprefix
 
-CASES = {"lower": str.lower, "same": str, "capital": str.capitalize}
+CASES: dict[str, Callable[[str], str]] = {
+    "lower": str.lower,
+    "same": str,
+    "capital": str.capitalize,
+}
 # The rule that gives `_` for any word.
 BLANK = json.dumps(("same", 1 << 30, "_"))
 
@@ -22,4 +27,4 @@ def apply(edit: str, form: str) -> str:
     """The lemma that `rule`'s result gives, or the form where it would leave nothing."""
     name, cut, added = json.loads(edit)
     stem = CASES[name](form)
-    return stem[: max(len(stem) - cut, 0)] + added or form
+    return stem[: max(len(stem) - cut, 0)] + str(added) or form
